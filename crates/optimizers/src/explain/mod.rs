@@ -9,7 +9,7 @@ mod sbga;
 
 pub use ps::{Ps, PsGroup, ps, ps_from_similarities};
 pub use sb_tso::{Dendrogram, Merge, Node, SbTso, Weight, dendrogram, sb_tso};
-pub use sbga::{Sbga, SbgaCluster, SbgaMember, SbgaPair, sbga};
+pub use sbga::{Sbga, SbgaCluster, SbgaMember, SbgaPair, sbga, sbga_from_clusters};
 use suitelab_model::{Dataset, Error, Result, Seed};
 
 use crate::cluster::LINKAGES;

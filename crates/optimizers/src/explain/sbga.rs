@@ -1,6 +1,6 @@
-use suitelab_model::{Dataset, Result};
+use suitelab_model::{Dataset, Result, Rows};
 
-use super::Case;
+use super::{Case, unseeded};
 use crate::Options;
 use crate::pairs::pairs;
 use crate::reduce::sbga::{self as technique, PRESETS, unique_edges};
@@ -11,7 +11,7 @@ use crate::reduce::sbga::{self as technique, PRESETS, unique_edges};
 pub struct Sbga {
     /// The metrics of every pair.
     pub pairs: Vec<SbgaPair>,
-    /// The diverse cluster, unless it is empty, and then the clusters of similar tests.
+    /// The diverse cluster, unless it is empty, and then the similar tests, in one cluster or several.
     pub clusters: Vec<SbgaCluster>,
     /// The result.
     pub kept: Vec<usize>,
@@ -111,4 +111,10 @@ pub fn sbga(dataset: &Dataset, suite: &[usize], criteria: &[String], options: &O
 
     let kept = clusters.iter().flat_map(|cluster| &cluster.kept).copied().collect();
     Ok(Sbga { pairs: pairs(suite.len()).map(pair).collect(), clusters, kept })
+}
+
+/// What `sbga` keeps, in order, if its clusters are given: each is reduced and ordered on one criterion.
+pub fn sbga_from_clusters(edges: &Rows, clusters: &[Vec<usize>], options: &Options) -> Result<Vec<usize>> {
+    let technique = technique::Sbga::new(&unseeded(&technique::INFO, &[], options)?)?;
+    Ok(clusters.iter().flat_map(|cluster| technique.optimize(edges, cluster.clone())).collect())
 }

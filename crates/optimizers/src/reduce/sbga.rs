@@ -25,6 +25,11 @@ pub(crate) static INFO: Info = Info {
         OptionInfo { name: "commonality", default: "preset", description: "the least of a similar pair, 0 to 1" },
         OptionInfo { name: "divergence", default: "preset", description: "the greatest of a similar pair, from 0" },
         OptionInfo {
+            name: "clusters",
+            default: "two",
+            description: "two (the diverse tests and all others), or connected, which splits the others by similar pairs",
+        },
+        OptionInfo {
             name: "order",
             default: "reduce-first",
             description: "reduce-first, or prioritize-first, where priority settles the ties of cmimx",
@@ -78,6 +83,7 @@ impl Metrics {
 
 pub(crate) struct Sbga {
     pub(crate) limits: Limits,
+    splits_similar: bool,
     prioritize_first: bool,
     loops_only: bool,
     /// On the first two criteria, it gives the commonality: the mean of M_B and M_DU.
@@ -100,6 +106,7 @@ impl Sbga {
                 commonality: limit("commonality", preset.commonality, 1.0)?,
                 divergence: limit("divergence", preset.divergence, f64::MAX)?,
             },
+            splits_similar: settings.choice("clusters", &[("two", false), ("connected", true)])?,
             prioritize_first: settings.choice("order", &[("reduce-first", false), ("prioritize-first", true)])?,
             loops_only: settings.choice("decisions", &[("all", false), ("loops", true)])?,
             formula: Formula { measure: settings.described("measure", MEASURES)?, mean: Mean::Arithmetic },
@@ -111,7 +118,7 @@ impl Sbga {
         Metrics { control_flow, data_flow: Profiles::data_flow(problem) }
     }
 
-    /// The diverse cluster, which may be empty, and then the clusters of similar tests.
+    /// The diverse cluster and then the similar tests, in one cluster or several. A cluster may be empty.
     pub(crate) fn clusters(&self, problem: &Problem, metrics: &Metrics) -> Result<Vec<Vec<usize>>> {
         let (sweep, tests) = (Sweep::new(self.formula, problem, compared(problem))?, problem.tests());
         let mut partition = Partition::new(tests);
@@ -129,6 +136,12 @@ impl Sbga {
         };
         sweep.rows((0..tests).filter(|&test| first[test] == test), |a| a + 1..tests, join);
         let (alone, mut clusters): (Vec<_>, Vec<_>) = partition.into_clusters().into_iter().partition(|c| c.len() == 1);
+        if !self.splits_similar {
+            let mut similar = clusters.concat();
+            // Ties go to the earliest test in suite order.
+            similar.sort_unstable();
+            clusters = vec![similar];
+        }
         clusters.insert(0, alone.concat());
         Ok(clusters)
     }

@@ -206,10 +206,15 @@ fn sbga_follows_its_definition_in_exact_arithmetic() {
     for (case, (limits, commonality, divergence)) in
         cases(900).chain(cases_of(40..60, 12)).zip(limits.into_iter().cycle())
     {
-        for (order, reduce_first) in [("reduce-first", true), ("prioritize-first", false)] {
-            let set = format!("{limits} order={order}");
+        for (more, reduce_first, two) in [
+            ("", true, true),
+            ("order=prioritize-first", false, true),
+            ("clusters=connected", true, false),
+            ("clusters=connected order=prioritize-first", false, false),
+        ] {
+            let set = format!("{limits} {more}");
             let limits = [exact(commonality, 1000), exact(divergence, 1000)];
-            let expected = similar::sbga(&case.sets, &case.suite, &case.dataset.details, limits, reduce_first);
+            let expected = similar::sbga(&case.sets, &case.suite, &case.dataset.details, limits, reduce_first, two);
             assert_eq!(case.run(Reduce, "sbga", &set), expected, "{set}");
             let steps = explain::sbga(&case.dataset, &case.suite, &words(CRITERIA), &options(&set)).unwrap();
             assert_eq!(case.positions(&steps.kept), expected);

@@ -92,6 +92,7 @@ pub(crate) fn sbga(
     counts: &Details,
     limits: [Exact; 2],
     reduce_first: bool,
+    two_clusters: bool,
 ) -> Vec<usize> {
     let cf = |test: usize| -> Vec<_> {
         let ran = counts.decisions.iter().filter(|count| count.test == suite[test]);
@@ -113,7 +114,7 @@ pub(crate) fn sbga(
     };
     let table: Vec<Vec<Exact>> = (0..sets.len()).map(|a| (0..sets.len()).map(|b| apart((a, b))).collect()).collect();
     let connected = clusters(sets.len(), |(a, b)| table[a][b], "single", exact(0, 1));
-    let diverse = connected.iter().filter(|cluster| cluster.len() == 1).flatten().copied().collect();
+    let diverse: Vec<usize> = connected.iter().filter(|cluster| cluster.len() == 1).flatten().copied().collect();
 
     let edges: Vec<Set> = sets.iter().map(|set| on(set, 2)).collect();
     let reduce = |tests: Vec<usize>| -> Vec<usize> {
@@ -126,8 +127,13 @@ pub(crate) fn sbga(
         order.sort_by_key(|&test| Reverse((&edges[test] - &others(test)).len()));
         order
     };
-    let clusters = [diverse].into_iter().chain(connected.iter().filter(|cluster| cluster.len() > 1).cloned());
-    clusters
+    let similar = match two_clusters {
+        true => vec![(0..sets.len()).filter(|test| !diverse.contains(test)).collect()],
+        false => connected.into_iter().filter(|cluster| cluster.len() > 1).collect(),
+    };
+    [diverse]
+        .into_iter()
+        .chain(similar)
         .flat_map(|tests| if reduce_first { prioritize(reduce(tests)) } else { reduce(prioritize(tests)) })
         .collect()
 }
