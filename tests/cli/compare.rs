@@ -19,6 +19,9 @@ fn students_sleep_data() {
     close(&found["t_test"]["interval"][0], -2.4599);
     close(&found["a12"], 0.255);
     assert_eq!(found["t_test"]["df"], 9);
+    // Power tables give d = 0.996 for ten pairs, and the differences' standard deviation is 1.23.
+    close(&found["power"]["least_effect"], 0.996 * 1.23);
+    assert_eq!(found["power"]["ties"], 1);
     assert!((found["t_test"]["p_two_tail"].as_f64().unwrap() - 0.002833).abs() < 5e-7);
     assert_eq!(found["wilcoxon"]["p_two_tail"], 2.0 / 512.0);
     assert_eq!((&found["dropped"], &found["warnings"]), (&json!(0), &json!([])));

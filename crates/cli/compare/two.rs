@@ -2,7 +2,8 @@
 
 use serde_json::json;
 use suitelab_stats::{
-    Bootstrap, MannWhitney, PairedSummary, ShapiroWilk, TTest, Untestable, Wilcoxon, a12, mean, variance,
+    Bootstrap, MannWhitney, POWER, PairedSummary, Power, ShapiroWilk, TTest, Tails, Untestable, Wilcoxon, a12, mean,
+    variance,
 };
 
 use super::Compare;
@@ -24,6 +25,7 @@ impl Two<'_> {
         findings.set("pearson", pearson);
         findings.line("Pearson r", pearson.map_or("undefined".to_owned(), shown));
         self.t_test(findings);
+        self.power(findings);
         self.interval(self.bootstrap.paired(a, b), findings);
         let wilcoxon = Wilcoxon::new(a, b).map(|Wilcoxon { statistic, n, zeros, exact, p_two_tail, .. }| {
             let text = format!("W = {statistic}, n = {n}, {}, zeros dropped: {zeros}", two_tailed(p_two_tail, exact));
@@ -77,6 +79,22 @@ impl Two<'_> {
             findings.line("  interval", self.ends(interval));
             findings.line("  Cohen's d_z", shown(test.cohens_dz));
         }
+    }
+
+    fn power(&self, findings: &mut Findings) {
+        let alpha = self.options.alpha;
+        let described = Power::new(self.a, self.b).map(|power| {
+            let least_effect = power.least_effect(alpha, Tails::Two);
+            let detects = match least_effect {
+                Some(effect) => format!("least effect detected with {}% power: {}", 100.0 * POWER, shown(effect)),
+                None if power.is_blind(alpha, Tails::Two) => {
+                    format!("no effect could give less than {}", shown_p(power.least_p))
+                }
+                None => "no least effect without a t-test".to_owned(),
+            };
+            (format!("ties: {}, {detects}", power.ties), [json!(power.ties), json!(power.least_p), json!(least_effect)])
+        });
+        findings.test(("power", "Power"), ["ties", "least_p", "least_effect"], described);
     }
 
     fn interval(&self, interval: Result<[f64; 2], Untestable>, findings: &mut Findings) {

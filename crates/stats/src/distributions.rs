@@ -2,7 +2,7 @@
 
 use std::f64::consts::{SQRT_2, TAU};
 
-use statrs::function::{beta::beta_reg, erf::erfc_inv, gamma::gamma_ur};
+use statrs::function::{beta::beta_reg, erf::erfc_inv, gamma::gamma_ur, gamma::ln_gamma};
 
 /// By libm, as statrs's `erfc` is good to only about ten digits.
 pub(crate) fn normal_tail(z: f64) -> f64 {
@@ -22,6 +22,30 @@ pub(crate) fn student_tail(t: f64, df: usize) -> f64 {
     } else {
         0.5 * beta_reg(df / 2.0, 0.5, df / (df + square))
     }
+}
+
+/// The chance that (Z + `shift`) / S exceeds `t`, which is not negative. Z is standard normal, and S² is a χ² value
+/// over its `df`. It is accurate in absolute terms only, to about six digits.
+pub(crate) fn noncentral_student_tail(t: f64, df: usize, shift: f64) -> f64 {
+    const STEPS: u32 = 128;
+    /// Standard deviations beyond which a distribution holds nothing that counts.
+    const REACH: f64 = 7.0;
+    if t == 0.0 {
+        return normal_tail(-shift);
+    }
+    // Only where both S and Z have weight is there anything to integrate. For any smaller S, t is exceeded.
+    let freedom = df as f64;
+    let low = (1.0 - REACH / (2.0 * freedom).sqrt()).max((shift - REACH) / t).max(0.0);
+    let high = (1.0 + REACH / freedom.sqrt()).min((shift + REACH) / t).max(low);
+    let log_scale = libm::log(2.0) + freedom / 2.0 * libm::log(freedom / 2.0) - ln_gamma(freedom / 2.0);
+    let step = (high - low) / f64::from(STEPS);
+    let simpson_term = |index: u32| {
+        let s = (low + step * f64::from(index)).max(f64::MIN_POSITIVE);
+        let density = libm::exp(log_scale + (freedom - 1.0) * libm::log(s) - freedom * s * s / 2.0);
+        let weight = if index == 0 || index == STEPS { 1.0 } else { f64::from(2 + 2 * (index % 2)) };
+        weight * density * normal_tail(t * s - shift)
+    };
+    1.0 - chi_square_tail(freedom * low * low, df) + step / 3.0 * (0..=STEPS).map(simpson_term).sum::<f64>()
 }
 
 pub(crate) fn chi_square_tail(value: f64, df: usize) -> f64 {

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import scipy
 from numpy.typing import NDArray
-from scipy import stats
+from scipy import optimize, stats
 
 # Samples are stored in whole hundredths. Ranks come from these, so rounding cannot split a tie.
 Sample = NDArray[np.int64]
@@ -39,6 +39,18 @@ def signed_rank_p(differences: Sample) -> float:
     return min(1.0, 2 * float(chances[: least + 1].sum()))
 
 
+def least_effect(differences: Sample, alpha: float, tails: int) -> float:
+    df = len(differences) - 1
+    critical = stats.t.isf(alpha / tails, df)
+
+    def power_to_spare(shift: float) -> float:
+        # The square of a noncentral t is a noncentral F, which holds both tails.
+        power = stats.nct.sf(critical, df, shift) if tails == 1 else stats.ncf.sf(critical**2, 1, df, shift**2)
+        return float(power) - 0.8
+
+    return float(optimize.brentq(power_to_spare, 0.1, 2 * critical + 3, xtol=1e-12) * stats.sem(differences / 100))
+
+
 def unpaired(name: str, a: Sample, b: Sample) -> Case:
     test = stats.mannwhitneyu(a, b)
     return {
@@ -54,7 +66,11 @@ def paired(name: str, b: Sample, differences: Sample) -> Case:
     a = b + differences
     test, df = stats.ttest_rel(a / 100, b / 100), len(a) - 1
     dz = differences.mean() / differences.std(ddof=1)
+    power: Case = {}
+    if np.count_nonzero(differences) > 0.7 * len(differences):
+        power["least_effect"] = [least_effect(differences, alpha, tails) for alpha in ALPHAS[:2] for tails in (1, 2)]
     return unpaired(name, a, b) | {
+        **power,
         "t_test": [test.statistic, test.pvalue, dz, stats.pearsonr(a, b).statistic],
         "intervals": [end for alpha in ALPHAS for end in test.confidence_interval(1 - alpha)],
         "critical": [stats.t.isf(alpha / tails, df) for alpha in ALPHAS for tails in (1, 2)],

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use suitelab_stats::{
-    Better, Friedman, MannWhitney, Nemenyi, PairedSummary, Quartiles, ShapiroWilk, TTest, Wilcoxon, a12,
+    Better, Friedman, MannWhitney, Nemenyi, PairedSummary, Power, Quartiles, ShapiroWilk, TTest, Tails, Wilcoxon, a12,
 };
 
 fn fixture() -> Value {
@@ -47,6 +47,15 @@ fn the_t_test() {
     });
     agree("intervals", 1e-9, 0.0, |s| alphas().flat_map(|alpha| test(s).interval(1.0 - alpha).unwrap()).collect());
     agree("critical", 1e-9, 0.0, |s| alphas().flat_map(|alpha| test(s).critical_values(alpha).unwrap()).collect());
+}
+
+#[test]
+fn the_least_detectable_effect() {
+    agree("least_effect", 1e-5, 0.0, |s| {
+        let power = Power::new(&s[0], &s[1]).unwrap();
+        let both = |alpha| [Tails::One, Tails::Two].map(|tails| power.least_effect(alpha, tails).unwrap());
+        alphas().take(2).flat_map(both).collect()
+    });
 }
 
 #[test]
