@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use include_dir::{Dir, include_dir};
 use rayon::prelude::*;
-use serde::Deserialize;
 use suitelab_audit::audit;
 use suitelab_experiment::{Results, Study};
 use suitelab_formats::{Files, TomlFile};
 use suitelab_model::{Error, Progress, Result};
-use suitelab_report::overview;
+use suitelab_report::{Index, overview};
 
 use crate::measure::Engine;
 use crate::output::Output;
@@ -20,14 +19,6 @@ use crate::study::run_all;
 static EXPERIMENTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/experiments");
 pub(crate) static SUBJECTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/subjects");
 const STORED_INDEX: &str = "stored/index.toml";
-
-/// The list of bundled studies.
-#[derive(Deserialize)]
-struct Index {
-    title: String,
-    description: String,
-    studies: Vec<String>,
-}
 
 #[derive(Args)]
 pub(crate) struct Reproduce {
@@ -50,10 +41,15 @@ impl Reproduce {
         let studies: Vec<(String, Results)> = index.studies.iter().cloned().zip(results).collect();
 
         progress.start("Drawing the reports", studies.len() as u64);
-        let origin = Origin { command: "suitelab reproduce".into(), parent: Some(index.title.clone()) };
+        let origin = Origin {
+            command: "suitelab reproduce".into(),
+            parent: Some(index.title.clone()),
+            audits: index.audits("../"),
+        };
         let folders = studies.par_iter().map(|(_, results)| result_folder::files(results, &origin));
-        let folders: Vec<Files> = folders.inspect(|_| progress.advance(1)).collect::<Result<_>>()?;
-        let mut top = top_pages(&index, &experiments, &studies)?;
+        let folders = || folders.inspect(|_| progress.advance(1)).collect::<Result<Vec<Files>>>();
+        let (folders, top) = rayon::join(folders, || top_pages(&index, &experiments, &studies));
+        let (folders, mut top) = (folders?, top?);
         top.add(STORED_INDEX, index_file.text());
 
         for ((name, _), files) in studies.iter().zip(folders) {
@@ -66,7 +62,7 @@ impl Reproduce {
 
 /// The overview and the audit.
 fn top_pages(index: &Index, experiments: &Path, studies: &[(String, Results)]) -> Result<Files> {
-    let mut files = overview(&index.title, &index.description, studies)?;
+    let mut files = overview(index, studies)?;
     files.nest("audit", audit(&experiments.join("printed"), studies)?);
     Ok(files)
 }

@@ -1,5 +1,6 @@
 //! The folder of one study's results, and `suitelab report`.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -18,12 +19,15 @@ const TRIALS: &str = "trials.csv";
 const ORIGIN: &str = "stored/origin.toml";
 
 /// How the results were made.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Origin {
     /// The command that remakes them.
     pub command: String,
     /// The title of the page above theirs.
     pub parent: Option<String>,
+    /// For a number such as "Table 4.2", the link to its audit.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub audits: BTreeMap<String, String>,
 }
 
 /// Everything in a study's folder.
@@ -37,7 +41,8 @@ pub(crate) fn files(results: &Results, origin: &Origin) -> Result<Files> {
 }
 
 fn draw(results: &Results, origin: &Origin) -> Result<Files> {
-    report(results, &Context { command: origin.command.clone(), parent: origin.parent.clone() })
+    let Origin { command, parent, audits } = origin.clone();
+    report(results, &Context { command, parent, audits })
 }
 
 /// Draws a study's report again, and leaves what it is drawn from as it is.

@@ -85,7 +85,7 @@ impl Target {
             format!(" --datasets {}", shell_word(&folder.file_name().unwrap_or("DIR".as_ref()).to_string_lossy()))
         });
         let command = format!("suitelab run {}{datasets} --seed {}", shell_word(&name), study.seed);
-        Ok(Setup { study, out, origin: Origin { command, parent: None }, words: self.words() })
+        Ok(Setup { study, out, origin: Origin { command, parent: None, audits: BTreeMap::new() }, words: self.words() })
     }
 
     fn words(&self) -> String {

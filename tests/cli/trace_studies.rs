@@ -57,3 +57,19 @@ fn sequences_survive_an_import() {
     let sequences = folder.read(&format!("{dataset}/details/sequences.csv"));
     assert_eq!(sequences, "test,messages\nt1,m1 m2\nt2,m1 m2 m3\nt3,m3 m2\n");
 }
+
+#[test]
+fn repeats_are_drawn_by_length_and_their_browser_leads_back() {
+    let figures =
+        "[[figures]]\nnumber = '1'\nkind = 'repeat-lengths'\n[[figures]]\nnumber = '2'\nkind = 'repeat-durations'";
+    let folder = Folder::new(&[("night.txt", TRACE), ("study.toml", &format!("{STUDY}{figures}"))]);
+    folder.stdout(&["run", "study.toml", "--out", "out"]);
+    // The repeats are b, which occurs three times, and c and a b, twice each. Every message takes a second.
+    let page = folder.read("out/index.html");
+    assert!(page.contains("finds 3 repeats with 7 occurrences") && page.contains("a slope of 1.000 seconds"), "{page}");
+    assert!(page.find("traces/night.html").unwrap() < page.find("<figure").unwrap());
+    assert!(folder.read("out/traces/night.html").replace("&#x2f;", "/").contains("href=\"../index.html\""));
+
+    folder.write("study.toml", &format!("{STUDY}{figures}\nmode = 'whole'"));
+    folder.refuses(&["run", "study.toml"], "searched in the pairwise mode only");
+}

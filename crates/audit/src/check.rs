@@ -83,6 +83,8 @@ pub(crate) enum Layout {
     Readings,
     /// As `Beside`, with only the rows that disagree.
     Disagreeing,
+    /// As `Beside`, where the remarks explain the cells that disagree, so that the caption need not list them.
+    Explained,
 }
 
 pub(crate) struct Entry {

@@ -15,6 +15,7 @@ mod page;
 mod prime;
 mod printed;
 mod replication;
+mod sbga;
 mod similarity;
 mod t_tests;
 
@@ -32,11 +33,13 @@ use crate::printed::Printed;
 /// `printed` is the folder `experiments/printed`. `studies` holds, by name, `case-prime`, `case-pushdown` and
 /// `chapter-4` to `chapter-6`.
 pub fn audit(printed: &Path, studies: &[(String, Results)]) -> Result<Files> {
-    let prime = &study(studies, "case-prime")?.subject("prime")?.dataset;
+    let case_prime = study(studies, "case-prime")?;
+    let prime = &case_prime.subject("prime")?.dataset;
     let pushdown = &study(studies, "case-pushdown")?.subject("pushdown")?.dataset;
     let printed = Printed::read(printed)?;
     let parts = [
         Part { heading: "Chapter 4: prime", checks: prime::checks(&printed, prime)? },
+        Part { heading: "Chapter 4: what SBGA keeps of prime", checks: vec![sbga::check(&printed, case_prime)?] },
         Part { heading: "Chapter 5: coverage and faults of pushdown", checks: coverage::checks(&printed, pushdown)? },
         Part { heading: "Chapter 5: similarity, clusters and weights", checks: similarity::checks(&printed)? },
         Part { heading: "Chapter 6: orders and their APFD", checks: orders::checks(&printed)? },

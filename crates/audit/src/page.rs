@@ -34,10 +34,16 @@ pub(crate) fn files(parts: &[Part], replication: Section) -> Result<Files> {
         }
         page.section(section);
     }
+    let mut rest = Section::new("Not audited");
+    rest.paragraph(
+        "Tables 4.1, 4.3, 4.10, 5.1 to 5.3, 5.6 and 6.1 describe programs, tests and criteria, and Table 6.2 is an \
+         example's input, so nothing in them follows from another table. Our copy lacks every figure. Those of chapter 6 \
+         draw Tables 6.10 and 6.11; the values of the others stand in no table.",
+    );
     let mut data = Section::new("Data");
     data.links([Link::new("cells.csv", "cells.csv").note("Every comparison, one cell a row.")]);
     data.paragraph("This command makes the audit again:").code("suitelab reproduce");
-    page.section(replication).section(data);
+    page.section(replication).section(rest).section(data);
 
     let mut files: Files = page.render()?.into_iter().collect();
     files.add("cells.csv", cells(&checks).to_csv()?);

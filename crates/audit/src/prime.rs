@@ -7,7 +7,7 @@ use crate::check::{Check, Compared, listed};
 use crate::printed::{Printed, Records, faults};
 
 /// Section 4.3 calls a pair similar under this divergence and over this commonality.
-const THRESHOLDS: (f64, f64) = (0.05, 0.90);
+pub(crate) const THRESHOLDS: (f64, f64) = (0.05, 0.90);
 
 pub(crate) fn checks(printed: &Printed, measured: &Dataset) -> Result<Vec<Check>> {
     let suite = measured.suite(&printed.prime.tests)?;

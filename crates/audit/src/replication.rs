@@ -3,7 +3,7 @@
 use suitelab_experiment::{Results, Subject};
 use suitelab_model::{FaultSet, Metric, Result};
 use suitelab_render::{Caption, Cell, Section, Table};
-use suitelab_stats::{TTest, mean};
+use suitelab_stats::{Size, TTest, mean};
 
 use crate::check::{distinct, listed};
 use crate::orders::label;
@@ -66,24 +66,30 @@ fn beside(section: &mut Section, number: &str, summaries: &[Summary], results: &
     let printed = ["Technique", "Metric", "Printed least", "Printed greatest", "Printed mean"].map(String::from);
     let ours = SETS.iter().flat_map(|(_, set)| ["mean", "95% from", "95% to"].map(|part| format!("{set}, {part}")));
     let mut table = Table::new(printed.into_iter().chain(ours));
-    let mut inside = [0; SETS.len()];
+    let (design, mut sizes) = (&results.study.designs[0], SETS.map(|_| Vec::new()));
     for Summary { technique, metric, values } in summaries {
         let mut cells = vec![Cell::text(technique), Cell::text(metric.title())];
-        cells.extend(values.map(|value| Cell::number(value, 2)));
-        for ((set, _), inside) in SETS.iter().zip(&mut inside) {
-            let of = |subject: &&Subject| results.subject_mean(&subject.name, technique, Some(*set), *metric);
+        cells.extend(values.map(|value| Cell::number(value, 2).printed()));
+        for ((set, _), sizes) in SETS.iter().zip(&mut sizes) {
+            let of = |subject: &&Subject| results.subject_mean(design, &subject.name, technique, Some(*set), *metric);
             let means: Vec<f64> = subjects.iter().filter_map(of).collect();
             let interval = interval(&means);
-            *inside += usize::from(interval.is_some_and(|[low, high]| (low..=high).contains(&values[2])));
+            sizes.extend(interval.map(|interval| Size::new(values[2], interval)));
             let numbers = [mean(&means), interval.map(|it| it[0]), interval.map(|it| it[1])];
-            cells.extend(numbers.map(|value| Cell::number(value, 2)));
+            cells.extend(numbers.map(|value| Cell::signed(value, 2)));
         }
         table.row(cells);
     }
-    let (programs, all, [seeded, mutants]) = (listed(subjects.iter().map(|it| &it.name)), summaries.len(), inside);
+    let [seeded, mutants] = sizes.map(|sizes| {
+        listed(
+            Size::ALL.map(|size| format!("{} {}", sizes.iter().filter(|&&found| found == size).count(), size.name())),
+        )
+    });
+    let under = design.name.as_ref().map_or(String::new(), |name| format!(", under the {name} design"));
     let text = format!(
-        "In percent. Our programs: {programs}. Our interval holds {seeded} of the {all} printed means on seeded \
-         faults, and {mutants} on mutants."
+        "In percent{under}. Our programs: {}. Beside our interval, the printed means lie as follows. On seeded faults: \
+         {seeded}. On mutants: {mutants}.",
+        listed(subjects.iter().map(|subject| &subject.name)),
     );
     let caption = Caption::new(format!("replication-{number}"), "The printed summary beside our replication");
     section.table(caption.number(format!("Table {number}")).text(text), table);

@@ -1,9 +1,9 @@
 //! Tables 4.12 to 6.13: the t-tests, their inputs, and what the text reads from them.
 
-use suitelab_model::{Metric, Result};
-use suitelab_stats::{PairedSummary, TTest, mean};
+use suitelab_model::{Error, Metric, Result};
+use suitelab_stats::{Direction, PairedSummary, TTest, Tails, holm, mean};
 
-use crate::check::{Check, Compared, distinct, listed};
+use crate::check::{Check, Compared, Layout, distinct, listed};
 use crate::orders::{PAIRS, RANDOM, Side, TOTAL};
 use crate::printed::{Printed, Record, Records};
 
@@ -65,27 +65,34 @@ fn statistics(tests: &Records) -> Result<Check> {
 }
 
 fn claims(printed: &Printed, tests: &Records) -> Result<Check> {
-    let mut check = Check::new("claims", "Tables 4.12–6.13", "What the text reads from each t-test", "Table").method(
-        "The text accepts an improvement where t passes the printed two-tailed critical value. Recomputed, an \
-         improvement has the better mean and a two-tailed p under 0.05, with no correction for the number of tests.",
-    );
+    let mut check = Check::new("claims", "Tables 4.12–6.13", "What the text reads from each t-test", "Table")
+        .layout(Layout::Readings)
+        .method(
+            "The thesis's rule is a t-test at 0.05 with no correction. It is one-tailed in chapters 4 and 5, as they \
+             announce, though their text then reads the two-tailed critical values. It is two-tailed in chapter 6, \
+             which announces 0.01 and applies 0.05. The strict rule is two-tailed, with Holm's correction over all 14.",
+        );
     let (claims, mut one_tailed) = (printed.table("claims")?, Vec::new());
-    for row in &tests.rows {
-        let (test, metric) = (recomputed(row)?, row.text("metric")?.parse::<Metric>()?);
-        let better = (test.difference < 0.0) == metric.higher_is_better();
-        let found = match (test.p_two_tail < ALPHA, better) {
-            (true, true) => "improves",
-            (true, false) => "worsens",
-            (false, _) => "not significant",
+    let all: Vec<TTest> = tests.rows.iter().map(recomputed).collect::<Result<_>>()?;
+    let corrected = holm(&all.iter().map(|test| test.p_two_tail).collect::<Vec<_>>()).map_err(Error::system)?;
+    for ((row, test), corrected) in tests.rows.iter().zip(all).zip(corrected) {
+        let (metric, claim) = (row.text("metric")?.parse::<Metric>()?, claims.find(&[("table", row.text("table")?)])?);
+        let effect = if metric.higher_is_better() { -test.difference } else { test.difference };
+        let (claimed, tails) = match (claim.text("accepted")?, claim.text("tails")?) {
+            (accepted @ ("yes" | "no"), tails @ ("1" | "2")) => (
+                if accepted == "yes" { Direction::Supported } else { Direction::NotDetected },
+                if tails == "1" { Tails::One } else { Tails::Two },
+            ),
+            _ => return Err(claim.error("a claim that is not yes or no, with 1 or 2 tails")),
         };
-        let claim = claims.find(&[("table", row.text("table")?)])?;
-        let claimed = match claim.text("accepted")? {
-            "yes" => "improves",
-            "no" => "not significant",
-            _ => return Err(claim.error("a claim that is neither yes nor no")),
-        };
-        check.add(name(row)?, "Finding", Compared::texts(claimed, found));
-        if !better {
+        for (rule, p) in [("Under the thesis's rule", tails.p(test.p_two_tail)), ("Under the strict rule", corrected)] {
+            check.add(
+                name(row)?,
+                rule,
+                Compared::texts(claimed.name(), Direction::new(Some(effect), Some(p), ALPHA).name()),
+            );
+        }
+        if effect < 0.0 {
             let ([a, b], means) = (row.pair()?, [row.value("mean_a")?, row.value("mean_b")?]);
             let (name, metric) = (name(row)?, metric.title());
             check.remarks.push(format!("In {name}, {metric} is {:.1} for {b} and {:.1} for {a}.", means[1], means[0]));

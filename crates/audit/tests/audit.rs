@@ -72,6 +72,20 @@ fn no_test_detects_f2_of_prime() {
 }
 
 #[test]
+fn sbga_loses_no_fault_of_prime_from_the_printed_clusters_and_one_from_its_thresholds() {
+    let recomputed = |row: &str| {
+        let cells = cells(&AUDIT, "sbga-4.3").into_iter().filter(|cell| cell[0].starts_with(row));
+        cells.map(|cell| cell[3].chars().take(14).collect::<String>()).collect::<Vec<_>>()
+    };
+    assert_eq!(recomputed("Printed clusters, measured"), ["T1 T2 T3 T4 T5", "0"]);
+    assert_eq!(recomputed("Two clusters"), ["T2 T3 T4 T5", "33.33333333"]);
+    // Counting down from 2 reaches a divisor of 1, which changes the output only for a prime that enters the loop: 7.
+    says("Our two clusters lose F3, which only T1 detects.");
+    says("also holds T4, which covers 3 of those 3 edges");
+    says("a commonality of at most 0.83");
+}
+
+#[test]
 fn t6_of_prime_runs_as_t3_does() {
     let paths = ["T1 Same path as: T6 -> none", "T3 Same path as: none -> T6", "T6 Same path as: T1 -> T3"];
     finds("paths-4.4", 6, 0, &paths);
@@ -187,13 +201,14 @@ fn three_cells_of_the_t_tests_do_not_follow() {
 }
 
 #[test]
-fn three_claims_do_not_follow() {
-    let expected = [
-        "4.12 (c) Finding: improves -> worsens",
-        "5.14 (b) Finding: improves -> not significant",
-        "6.12 Finding: improves -> not significant",
-    ];
-    finds("claims", 14, 0, &expected);
+fn ten_claims_follow_under_the_thesiss_rule_and_five_under_the_strict_one() {
+    let found = |rule: &str, direction: &str| {
+        let cells = cells(&AUDIT, "claims").into_iter().filter(|cell| cell[1].contains(rule) && cell[3] == direction);
+        cells.map(|mut cell| cell.remove(0)).collect::<Vec<_>>()
+    };
+    assert_eq!([found("thesis", "supported").len(), found("strict", "supported").len()], [10, 5]);
+    assert_eq!(found("thesis", "reversed"), ["4.12 (c)"]);
+    assert_eq!(found("thesis", "no difference detected"), ["4.12 (d)", "5.14 (a)", "6.12"]);
     says("SSR is 67.6 for SBGA and 75.6 for HGS_du");
     says("Significant one-tailed only: 5.14 (b), 6.12.");
 }
@@ -216,7 +231,9 @@ fn the_replication_has_students_interval_on_both_fault_sets() {
         let row = table.iter().find(|row| row[0] == technique && row[1] == metric.title()).unwrap();
         let mut expected = vec![printed];
         for set in [FaultSet::Seeded, FaultSet::Mutants] {
-            let of = |name| STUDIES[study].1.subject_mean(name, technique, Some(set), metric).unwrap();
+            let results = &STUDIES[study].1;
+            let of =
+                |name| results.subject_mean(&results.study.designs[0], name, technique, Some(set), metric).unwrap();
             let (a, b) = (of("prime"), of("pushdown"));
             // With one degree of freedom, Student's distribution is Cauchy's.
             let (mean, half) = ((a + b) / 2.0, (0.475 * std::f64::consts::PI).tan() * (a - b).abs() / 2.0);

@@ -130,7 +130,7 @@ impl Repeats {
             names => counted(names.len(), "file"),
         };
         let mut files = Files::default();
-        files.add("index.html", suitelab_traces::browser(trace, repeats, &title)?);
+        files.add("index.html", suitelab_traces::browser(trace, repeats, &title, None)?);
         let (repeats, occurrences) = sheets(trace, repeats)?;
         files.add("repeats.csv", repeats);
         files.add("occurrences.csv", occurrences);

@@ -1,21 +1,29 @@
 //! Families of hypotheses that span several studies.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use suitelab_model::FaultSet;
 use suitelab_stats::TTest;
 
 use crate::Results;
 
-/// Another study's hypothesis in a family that this study shares, on one fault set.
+/// Another study's hypothesis in a family that this study shares, under one design and on one fault set.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Relative {
     /// The family's name.
     pub family: String,
+    /// The design's name.
+    #[serde(default)]
+    pub design: Option<Arc<str>>,
     /// What it was scored on.
     pub fault_set: Option<FaultSet>,
     /// Its two-tailed p, not corrected; nothing where it cannot be tested.
     pub p: Option<f64>,
+    /// The two-tailed p of its printed summary, if it has one.
+    #[serde(default)]
+    pub printed_p: Option<f64>,
 }
 
 /// Tells each study of its relatives in the others, so that its own report corrects over whole families.
@@ -29,12 +37,20 @@ pub fn relate(studies: &mut [Results]) {
 }
 
 fn members(results: &Results) -> Vec<Relative> {
-    let on = |fault_set| {
-        results.study.hypotheses.iter().map(move |hypothesis| {
-            let paired = results.paired(hypothesis, fault_set);
-            let p = TTest::new(&paired.baseline, &paired.technique).ok().map(|test| test.p_two_tail);
-            Relative { family: hypothesis.family.clone(), fault_set, p }
-        })
-    };
-    results.fault_sets().into_iter().flat_map(on).collect()
+    let mut members = Vec::new();
+    for design in &results.study.designs {
+        for fault_set in results.fault_sets() {
+            members.extend(results.study.hypotheses.iter().map(|hypothesis| {
+                let paired = results.paired(hypothesis, design, fault_set);
+                Relative {
+                    family: hypothesis.family.clone(),
+                    design: design.name.clone(),
+                    fault_set,
+                    p: TTest::new(&paired.baseline, &paired.technique).ok().map(|test| test.p_two_tail),
+                    printed_p: hypothesis.printed.and_then(|printed| printed.p()),
+                }
+            }));
+        }
+    }
+    members
 }

@@ -20,6 +20,7 @@ mod family;
 pub mod fault_sets;
 mod gap;
 mod judge;
+mod migration;
 mod portion;
 mod repeat;
 mod results;
@@ -44,8 +45,9 @@ pub use shard::Shard;
 pub use split::Split;
 pub use study::exhibit;
 pub use study::{
-    Hypothesis, Output, Printed, Programs, Slurm, Source, StatisticalTest, Statistics, Study, Technique, schema,
+    Design, Hypothesis, Output, Paper, Printed, PrintedRow, PrintedValues, Programs, Reading, Slurm, Source,
+    StatisticalTest, Statistics, Study, Technique, schema,
 };
 pub use subject::Subject;
 pub use suites::{Suite, Suites};
-pub use traced::{Findings, Recovery, Search, TraceSource};
+pub use traced::{Findings, OfLength, Recovery, Search, SearchMode, TraceSource};

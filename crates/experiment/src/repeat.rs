@@ -16,7 +16,7 @@ impl Results {
             return Ok(None);
         }
         if technique.command.is_some() {
-            let kept = |set| self.chosen(&subject.name, &suite.name, &technique.label, set);
+            let kept = |set| self.chosen(&subject.name, suite, &technique.label, set);
             return Ok(self.fault_sets().into_iter().find_map(kept).map(|tests| Selection::new(tests.to_vec())));
         }
         let mut selection = technique.configured.run(&input(&self.study, subject, suite, technique))?;

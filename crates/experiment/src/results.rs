@@ -5,12 +5,13 @@ use std::sync::Arc;
 use suitelab_model::{Error, FaultSet, Matrix, Metric, Result, Trial};
 use suitelab_stats::mean;
 
-use crate::{Hypothesis, Relative, Study, Subject, Suite, Technique, fault_sets};
+use crate::{Design, Hypothesis, Relative, Study, Subject, Suite, Technique, fault_sets};
 
 /// The tests that one trial chose, in order.
 #[derive(Debug)]
 pub(crate) struct Chosen {
     pub subject: Arc<str>,
+    pub design: Option<Arc<str>>,
     pub suite: Arc<str>,
     pub technique: Arc<str>,
     pub fault_set: Option<FaultSet>,
@@ -19,8 +20,8 @@ pub(crate) struct Chosen {
 
 impl Chosen {
     pub(crate) fn new(trial: &Trial, tests: Vec<usize>) -> Self {
-        let Trial { subject, suite, technique, fault_set, .. } = trial.clone();
-        Self { subject, suite, technique, fault_set, tests }
+        let Trial { subject, design, suite, technique, fault_set, .. } = trial.clone();
+        Self { subject, design, suite, technique, fault_set, tests }
     }
 }
 
@@ -31,14 +32,18 @@ pub struct Results {
     pub study: Study,
     /// Its subjects, in order.
     pub subjects: Vec<Subject>,
-    /// The trials by subject, suite, technique and fault set.
+    /// The trials by subject, design, suite, technique and fault set.
     pub trials: Vec<Trial>,
     /// The hypotheses of other studies that count in its families.
     pub relatives: Vec<Relative>,
+    /// Where an earlier release stored it: how this one would run the study differently.
+    pub outdated: Vec<String>,
     pub(crate) chosen: Vec<Chosen>,
-    /// Places in `trials`, by subject and technique.
-    index: HashMap<Arc<str>, HashMap<Arc<str>, Vec<u32>>>,
+    index: Index,
 }
+
+/// Places in the trials, by design, subject and technique.
+type Index = HashMap<Option<Arc<str>>, HashMap<Arc<str>, HashMap<Arc<str>, Vec<u32>>>>;
 
 /// The two sides of a hypothesis, one value a [program](crate::Programs).
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -56,11 +61,12 @@ pub struct Paired {
 
 impl Results {
     pub(crate) fn new(study: Study, subjects: Vec<Subject>, trials: Vec<Trial>, chosen: Vec<Chosen>) -> Self {
-        let mut index: HashMap<Arc<str>, HashMap<Arc<str>, Vec<u32>>> = HashMap::new();
+        let mut index = Index::new();
         for (trial, place) in trials.iter().zip(0..) {
-            index.entry(trial.subject.clone()).or_default().entry(trial.technique.clone()).or_default().push(place);
+            let techniques = index.entry(trial.design.clone()).or_default().entry(trial.subject.clone()).or_default();
+            techniques.entry(trial.technique.clone()).or_default().push(place);
         }
-        Self { study, subjects, trials, relatives: Vec::new(), chosen, index }
+        Self { study, subjects, trials, relatives: Vec::new(), outdated: Vec::new(), chosen, index }
     }
 
     /// The subject of that name.
@@ -73,11 +79,6 @@ impl Results {
     pub fn subjects_allowing(&self, technique: &Technique) -> Vec<&Subject> {
         let allows = |subject: &&Subject| !self.study.skip_inapplicable || technique.inapplicable_to(subject).is_none();
         self.subjects.iter().filter(allows).collect()
-    }
-
-    /// The suites that were drawn for a subject.
-    pub fn suites(&self, subject: &Subject) -> Result<Vec<Suite>> {
-        self.study.suites.draw(subject, self.study.seed)
     }
 
     /// The fault sets that some subject was scored on; `None` for subjects without faults.
@@ -94,35 +95,49 @@ impl Results {
         fault_sets::matrix(&subject.dataset, subject.split.as_ref(), set)
     }
 
-    /// One technique's trials on one subject and fault set, in the order of the suites.
+    /// One technique's trials on one subject and fault set, in the order of the design's suites.
     pub fn trials_of(
         &self,
+        design: &Design,
         subject: &str,
         label: &str,
         set: Option<FaultSet>,
     ) -> impl Iterator<Item = &Trial> + use<'_> {
-        let places = self.index.get(subject).and_then(|techniques| techniques.get(label));
+        let places = self.index.get(&design.name).and_then(|subjects| subjects.get(subject)?.get(label));
         let trials = places.into_iter().flatten().map(|&place| &self.trials[place as usize]);
         trials.filter(move |trial| trial.fault_set == set)
     }
 
     /// A technique's mean over the subject's suites that have the metric.
-    pub fn subject_mean(&self, subject: &str, label: &str, set: Option<FaultSet>, metric: Metric) -> Option<f64> {
-        mean(&self.trials_of(subject, label, set).filter_map(|trial| trial.scores.get(metric)).collect::<Vec<_>>())
+    pub fn subject_mean(
+        &self,
+        design: &Design,
+        subject: &str,
+        label: &str,
+        set: Option<FaultSet>,
+        metric: Metric,
+    ) -> Option<f64> {
+        let trials = self.trials_of(design, subject, label, set);
+        mean(&trials.filter_map(|trial| trial.scores.get(metric)).collect::<Vec<_>>())
     }
 
     /// The tests that a trial chose, in order. They are kept only where the suites are not random.
-    pub fn chosen(&self, subject: &str, suite: &str, label: &str, set: Option<FaultSet>) -> Option<&[usize]> {
-        let wanted = (subject, suite, label, set);
-        let found = self.chosen.iter().find(|it| (&*it.subject, &*it.suite, &*it.technique, it.fault_set) == wanted);
+    pub fn chosen(&self, subject: &str, suite: &Suite, label: &str, set: Option<FaultSet>) -> Option<&[usize]> {
+        let wanted = (subject, &suite.design, &suite.name, label, set);
+        let mut all = self.chosen.iter();
+        let found = all.find(|it| (&*it.subject, &it.design, &it.suite, &*it.technique, it.fault_set) == wanted);
         found.map(|chosen| chosen.tests.as_slice())
     }
 
     /// Both sides of a hypothesis. Trials on one subject are not independent, so they are averaged,
     /// over the suites on which every technique of both sides has a value, and then over each program's subjects.
-    pub fn paired(&self, hypothesis: &Hypothesis, set: Option<FaultSet>) -> Paired {
+    pub fn paired(&self, hypothesis: &Hypothesis, design: &Design, set: Option<FaultSet>) -> Paired {
         let means = self.subjects.iter().map(|subject| {
-            let side = |labels: &[String]| self.suite_means(&subject.name, labels, set, hypothesis.metric);
+            let values = |label: &String| {
+                let trials = self.trials_of(design, &subject.name, label, set);
+                trials.map(|trial| trial.scores.get(hypothesis.metric)).collect()
+            };
+            let side = |labels: &[String]| suite_means(&labels.iter().map(values).collect::<Vec<_>>());
             let pairs = side(&hypothesis.technique).into_iter().zip(side(&hypothesis.baseline));
             (&*subject.name, pair_mean(pairs.map(|(a, b)| a.zip(b))))
         });
@@ -139,15 +154,12 @@ impl Results {
         }
         paired
     }
+}
 
-    /// For each suite, the mean over the techniques, if all have a value.
-    fn suite_means(&self, subject: &str, labels: &[String], set: Option<FaultSet>, metric: Metric) -> Vec<Option<f64>> {
-        let values =
-            |label: &String| self.trials_of(subject, label, set).map(|trial| trial.scores.get(metric)).collect();
-        let columns: Vec<Vec<Option<f64>>> = labels.iter().map(values).collect();
-        let row = |suite: usize| columns.iter().map(|column| *column.get(suite)?).collect::<Option<Vec<f64>>>();
-        (0..columns.first().map_or(0, Vec::len)).map(|suite| mean(&row(suite)?)).collect()
-    }
+/// For each suite, the mean over the techniques' columns, if all have a value.
+fn suite_means(columns: &[Vec<Option<f64>>]) -> Vec<Option<f64>> {
+    let row = |suite: usize| columns.iter().map(|column| *column.get(suite)?).collect::<Option<Vec<f64>>>();
+    (0..columns.first().map_or(0, Vec::len)).map(|suite| mean(&row(suite)?)).collect()
 }
 
 /// The mean of each side, over the pairs that are there.

@@ -77,7 +77,7 @@ pub(crate) fn plan<'a>(study: &Study, subject: &'a Subject) -> Result<Plan<'a>> 
     Ok(Plan {
         subject,
         judge: Judge::new(dataset, subject.split.as_ref()),
-        suites: study.suites.draw(subject, study.seed).map_err(place(study.suites_line))?,
+        suites: study.suites(subject)?,
         fault_sets: fault_sets::of(dataset, &study.fault_sets).into_iter().map(faults).collect::<Result<_>>()?,
     })
 }

@@ -10,9 +10,9 @@ use suitelab_model::{Error, FaultSet, Result, Trial};
 
 use crate::results::Chosen;
 use crate::study::Folders;
-use crate::{Results, Study, Subject, fault_sets};
+use crate::{Results, Study, Subject, fault_sets, migration};
 
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 const RUN: &str = "stored/run.toml";
 const STUDY: &str = "stored/study.toml";
 const RELATIVES: &str = "stored/relatives.csv";
@@ -32,6 +32,8 @@ struct Run {
 #[derive(Serialize, Deserialize)]
 struct ChosenRow {
     subject: Arc<str>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    design: Option<Arc<str>>,
     suite: Arc<str>,
     technique: Arc<str>,
     fault_set: Option<FaultSet>,
@@ -79,6 +81,7 @@ impl Results {
             let names = self.subject(&chosen.subject)?.dataset.names(&chosen.tests);
             rows.extend(names.into_iter().map(|test| ChosenRow {
                 subject: chosen.subject.clone(),
+                design: chosen.design.clone(),
                 suite: chosen.suite.clone(),
                 technique: chosen.technique.clone(),
                 fault_set: chosen.fault_set,
@@ -105,12 +108,14 @@ impl Results {
         let mut study =
             study.map_err(|error| error.context(format!("in the copy {}", folder.join(STUDY).display())))?;
         study.seed = run.seed.parse().map_err(|error| Error::input(error).context("seed").in_file(file.path()))?;
+        let outdated = if run.format_version == 1 { migration::from_version_1(&mut study)? } else { Vec::new() };
 
         let load = |name: &Arc<str>| Ok(read_subject(folder, name)?.in_study(&study));
         let subjects: Vec<Subject> = run.subjects.iter().map(load).collect::<Result<_>>()?;
         check_complete(&study, &subjects, &trials).map_err(|error| error.in_file(folder.join("trials.csv")))?;
         let chosen = read_chosen(&folder.join(CHOSEN), &subjects)?;
         let mut results = Self::new(study, subjects, trials, chosen);
+        results.outdated = outdated;
         if folder.join(RELATIVES).exists() {
             results.relatives = read_records(&folder.join(RELATIVES), "family")?;
         }
@@ -130,14 +135,15 @@ fn read_subject(folder: &Path, name: &str) -> Result<Subject> {
 
 /// Pairing relies on each planned trial standing once, in the order of the plan.
 fn check_complete(study: &Study, subjects: &[Subject], trials: &[Trial]) -> Result<()> {
-    let mut found = trials.iter().map(|trial| (&trial.subject, &trial.suite, &trial.technique, trial.fault_set));
+    let mut found =
+        trials.iter().map(|trial| (&trial.subject, &trial.design, &trial.suite, &trial.technique, trial.fault_set));
     let differs =
         |problem: String| Err(Error::input(problem).help("keep its rows as they were written, or run the study again"));
     for subject in subjects {
         let sets = fault_sets::of(&subject.dataset, &study.fault_sets);
-        for suite in study.suites.draw(subject, study.seed)? {
+        for suite in study.suites(subject)? {
             for (label, &set) in study.techniques.iter().flat_map(|it| sets.iter().map(move |set| (&it.label, set))) {
-                if found.next() != Some((&subject.name, &suite.name, label, set)) {
+                if found.next() != Some((&subject.name, &suite.design, &suite.name, label, set)) {
                     let (subject, suite) = (&subject.name, &suite.name);
                     return differs(format!("the trial of {label} on suite {suite} of {subject} is missing or moved"));
                 }
@@ -153,12 +159,14 @@ fn read_chosen(path: &Path, subjects: &[Subject]) -> Result<Vec<Chosen>> {
     }
     let datasets: HashMap<_, _> = subjects.iter().map(|subject| (&subject.name, &subject.dataset)).collect();
     let rows: Vec<ChosenRow> = read_records(path, "test")?;
-    let key = |row: &ChosenRow| (row.subject.clone(), row.suite.clone(), row.technique.clone(), row.fault_set);
+    let key = |row: &ChosenRow| {
+        (row.subject.clone(), row.design.clone(), row.suite.clone(), row.technique.clone(), row.fault_set)
+    };
     let chosen = rows.chunk_by(|a, b| key(a) == key(b)).map(|rows| {
-        let (subject, suite, technique, fault_set) = key(&rows[0]);
+        let (subject, design, suite, technique, fault_set) = key(&rows[0]);
         let dataset = datasets.get(&subject).ok_or_else(|| Error::unknown("subject", &subject, datasets.keys()))?;
         let tests = dataset.suite(&rows.iter().map(|row| &row.test).collect::<Vec<_>>())?;
-        Ok(Chosen { subject, suite, technique, fault_set, tests })
+        Ok(Chosen { subject, design, suite, technique, fault_set, tests })
     });
     chosen.collect::<Result<_>>().map_err(|error| error.in_file(path))
 }

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use suitelab_model::{Dataset, Error, Matrix, Result, Rng, Seed};
 
-use crate::Subject;
+use crate::{Design, Subject};
 
 /// How a study draws suites from each subject's pool.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,7 +32,7 @@ pub enum Suites {
         /// The sizes, ascending.
         sizes: Vec<usize>,
     },
-    /// Random tests, then in random order each test that adds coverage.
+    /// Random tests, then in random order each test that adds coverage; shuffled.
     Adequate {
         /// Suites per subject.
         count: usize,
@@ -40,6 +40,8 @@ pub enum Suites {
         size: Option<RangeInclusive<usize>>,
         /// Each suite covers on these what the pool covers.
         criteria: Vec<String>,
+        /// Without a shuffle, the tests that add coverage stand last. That is so only in results of format version 1.
+        shuffled: bool,
     },
 }
 
@@ -51,24 +53,30 @@ pub struct Suite {
     pub name: Arc<str>,
     /// Indices into the dataset's tests.
     pub tests: Vec<usize>,
+    pub(crate) design: Option<Arc<str>>,
+    pub(crate) is_random: bool,
 }
 
-impl Suites {
-    /// A subject's suites. Each depends only on the seed, the subject's name and its own.
+impl Design {
+    /// A subject's suites. Each depends only on the seed, the subject's name and its own, so a design gives the same
+    /// suites alone as among others.
     pub fn draw(&self, subject: &Subject, seed: u64) -> Result<Vec<Suite>> {
         let dataset = &*subject.dataset;
-        let suite = |name: &str, tests| Suite { name: name.into(), tests };
-        let (count, sizes, criteria) = match self {
-            Self::Pool => return Ok(vec![suite("pool", dataset.pool())]),
-            Self::Repeated { count } => {
+        let is_random = self.suites.is_random();
+        let suite = |name: &str, tests| Suite { name: name.into(), tests, design: self.name.clone(), is_random };
+        let (count, sizes, criteria) = match &self.suites {
+            Suites::Pool => return Ok(vec![suite("pool", dataset.pool())]),
+            Suites::Repeated { count } => {
                 return Ok((1..=*count).map(|number| suite(&number.to_string(), dataset.pool())).collect());
             }
-            Self::Fixed(lists) => {
+            Suites::Fixed(lists) => {
                 return lists.iter().map(|(name, tests)| Ok(suite(name, dataset.suite(tests)?))).collect();
             }
-            Self::Random { count, size } => (count, vec![size.clone()], &[][..]),
-            Self::BySize { count, sizes } => (count, sizes.iter().map(|&size| size..=size).collect(), &[][..]),
-            Self::Adequate { count, size, criteria } => (count, vec![size.clone().unwrap_or(0..=0)], &criteria[..]),
+            Suites::Random { count, size } => (count, vec![size.clone()], &[][..]),
+            Suites::BySize { count, sizes } => (count, sizes.iter().map(|&size| size..=size).collect(), &[][..]),
+            Suites::Adequate { count, size, criteria, .. } => {
+                (count, vec![size.clone().unwrap_or(0..=0)], &criteria[..])
+            }
         };
         let pool = dataset.tests.len();
         let criteria: Vec<&Matrix> = criteria.iter().map(|name| dataset.criterion(name)).collect::<Result<_>>()?;
@@ -79,14 +87,23 @@ impl Suites {
                 let error = Error::input(format!("a suite of {} tests cannot come from a pool of {pool}", size.end()));
                 return Err(error.help("lower the size, or add tests"));
             }
-            let prefix = if matches!(self, Self::BySize { .. }) { format!("{}-", size.end()) } else { String::new() };
+            let prefix =
+                if matches!(self.suites, Suites::BySize { .. }) { format!("{}-", size.end()) } else { String::new() };
             for name in (1..=*count).map(|number| format!("{prefix}{number}")) {
-                suites.push(suite(&name, draw_one(dataset, &size, &criteria, &mut seed.derive(&name).rng())));
+                let mut rng = seed.derive(&name).rng();
+                let mut tests = draw_one(dataset, &size, &criteria, &mut rng);
+                // As drawn, the tests that add coverage stand last, which would decide ties and bias `original`.
+                if matches!(self.suites, Suites::Adequate { shuffled: true, .. }) {
+                    rng.shuffle(&mut tests);
+                }
+                suites.push(suite(&name, tests));
             }
         }
         Ok(suites)
     }
+}
 
+impl Suites {
     /// Whether the suites, or the repeats of one, are a sample that comes from the seed.
     pub fn is_random(&self) -> bool {
         !matches!(self, Self::Pool | Self::Fixed(_))

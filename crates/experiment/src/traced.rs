@@ -1,6 +1,6 @@
 //! A subject that is a trace, and what the search for its repeats found.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use suitelab_formats::TomlFile;
 use suitelab_model::{Error, Result};
+use suitelab_stats::mean;
 use suitelab_traces::{Mode, Planted, ReadOptions, Repeat, Synthetic, Trace};
 use suitelab_traces::{browser, dataset, find_repeats, read_trace};
 
@@ -33,12 +34,22 @@ pub struct TraceSource {
 /// Which repeats to find.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum SearchMode {
+pub enum SearchMode {
     /// The supermaximal repeats of each pair of tests.
     #[default]
     Pairwise,
     /// The supermaximal repeats of all tests together.
     Whole,
+}
+
+impl SearchMode {
+    /// The name in files.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pairwise => "pairwise",
+            Self::Whole => "whole",
+        }
+    }
 }
 
 /// All that a report shows of a trace. It is stored in place of the trace, which may have gigabytes.
@@ -73,6 +84,21 @@ pub struct Search {
     pub greatest_cost: Option<f64>,
     /// What became of each planted setup and loop.
     pub planted: Vec<Recovery>,
+    /// The repeats of each length that has any, shortest first.
+    #[serde(default)]
+    pub lengths: Vec<OfLength>,
+}
+
+/// The repeats that have one length.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct OfLength {
+    /// Their messages.
+    pub length: usize,
+    /// The occurrences of them all.
+    pub occurrences: usize,
+    /// The mean, over those that have times, of the seconds that one occurrence takes.
+    pub seconds: Option<f64>,
 }
 
 /// A planted setup or loop beside the repeats that match it: those that are the setup, or whole rounds of the loop.
@@ -111,7 +137,7 @@ impl TraceSource {
             (trace, Vec::new(), None, warnings.iter().map(portable).collect())
         };
         let min_length = self.min_length.map_or(1, usize::from);
-        let mut modes = [("pairwise", Mode::Pairwise), ("whole", Mode::Whole)];
+        let mut modes = [(SearchMode::Pairwise, Mode::Pairwise), (SearchMode::Whole, Mode::Whole)];
         modes.rotate_left(usize::from(self.mode == SearchMode::Whole));
         let too_large = |error| Error::input(error).in_file(path).help("in a study, the keys are min_length and mode");
         let find = |mode| find_repeats(&trace, mode, min_length).map_err(too_large);
@@ -134,16 +160,24 @@ impl TraceSource {
             distinct: trace.texts.len(),
             min_length,
             searches,
-            browser: browser(&trace, &repeats, &title)?,
+            browser: browser(&trace, &repeats, &title, Some("../index.html"))?,
         };
         Ok(Subject { findings: Some(Arc::new(findings)), ..Subject::new(name, dataset) })
     }
 }
 
 impl Search {
-    fn new(mode: &str, trace: &Trace, repeats: &[Repeat], planted: &[Planted]) -> Self {
+    fn new(mode: SearchMode, trace: &Trace, repeats: &[Repeat], planted: &[Planted]) -> Self {
+        let mut by_length: BTreeMap<u32, Vec<&Repeat>> = BTreeMap::new();
+        repeats.iter().for_each(|repeat| by_length.entry(repeat.length).or_default().push(repeat));
+        let of_length = |(length, repeats): (u32, Vec<&Repeat>)| OfLength {
+            length: length as usize,
+            occurrences: repeats.iter().map(|repeat| repeat.occurrences.len()).sum(),
+            seconds: mean(&repeats.iter().filter_map(|repeat| repeat.mean).collect::<Vec<_>>()),
+        };
         Self {
-            mode: mode.into(),
+            mode: mode.name().into(),
+            lengths: by_length.into_iter().map(of_length).collect(),
             repeats: repeats.len(),
             longest: repeats.iter().map(|repeat| repeat.length as usize).max(),
             greatest_cost: repeats.iter().filter_map(|repeat| repeat.cost).reduce(f64::max),

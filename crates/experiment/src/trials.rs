@@ -68,7 +68,7 @@ pub(crate) fn run_trials(
 pub(crate) fn blank_trial(plan: &Plan, suite: &Suite, technique: &Technique, fault_set: Option<FaultSet>) -> Trial {
     let (subject, label) = (plan.subject.name.clone(), technique.label.clone());
     let mut trial = Trial::new(subject, suite.name.clone(), technique.task(), label, suite.tests.len());
-    trial.fault_set = fault_set;
+    (trial.design, trial.fault_set) = (suite.design.clone(), fault_set);
     trial
 }
 
@@ -100,7 +100,7 @@ impl Shared<'_> {
                 }
                 Err(note) => trial.note = Some(note.clone()),
             }
-            done.push((trial, choice.ok().filter(|_| !self.study.suites.is_random())));
+            done.push((trial, choice.ok().filter(|_| !self.suite.is_random)));
         }
         Ok(done)
     }

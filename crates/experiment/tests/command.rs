@@ -23,7 +23,8 @@ fn shell(task: &str, script: &str, more: &str) -> Results {
 fn a_command_gets_coverage_a_seed_and_options_but_no_faults() {
     let script = r#"test "$(echo $(ls "$1"))" = "dataset.toml line.csv tests.csv" && test "$2" -ge 0 && test "$3" = k=2 && echo c && echo b"#;
     let results = shell("reduce", script, "options = { k = 2 }");
-    assert_eq!(results.chosen("demo", "pool", "mine", results.fault_sets()[0]), Some(&[2, 1][..]));
+    let pool = &results.study.designs[0].draw(&results.subjects[0], 0).unwrap()[0];
+    assert_eq!(results.chosen("demo", pool, "mine", results.fault_sets()[0]), Some(&[2, 1][..]));
 }
 
 #[test]

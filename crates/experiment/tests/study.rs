@@ -1,6 +1,6 @@
 //! Studies on the printed pushdown matrices.
 
-use suitelab_experiment::{Results, Study, Subject, run};
+use suitelab_experiment::{Results, Study, Subject, Suite, run};
 use suitelab_formats::{TomlFile, read_dataset};
 use suitelab_model::{FaultSet, Metric, Result, Silent};
 
@@ -13,6 +13,10 @@ fn study(toml: &str) -> Result<Results> {
     run(study, vec![Subject::new("pushdown", dataset)], &Silent)
 }
 
+fn suites_of(results: &Results, design: usize) -> Vec<Suite> {
+    results.study.designs[design].draw(&results.subjects[0], results.study.seed).unwrap()
+}
+
 #[test]
 fn a_fixed_suite_gives_the_known_answer_and_is_stored() {
     let suites = "[suites]\nkind = 'fixed'\nlists = { TS-1 = ['T1','T2','T3','T4','T5','T6','T7'] }";
@@ -22,7 +26,7 @@ fn a_fixed_suite_gives_the_known_answer_and_is_stored() {
     let folder = tempfile::tempdir().unwrap();
     results.stored_files().unwrap().write_to(&folder).unwrap();
     let loaded = Results::load(folder.path(), results.trials).unwrap();
-    assert_eq!(loaded.chosen("pushdown", "TS-1", "sb-tso", SEEDED), Some(&[1, 3, 0][..]));
+    assert_eq!(loaded.chosen("pushdown", &suites_of(&loaded, 0)[0], "sb-tso", SEEDED), Some(&[1, 3, 0][..]));
     assert!(Results::load(folder.path(), Vec::new()).unwrap_err().to_string().contains("is missing"));
 }
 
@@ -32,7 +36,7 @@ fn trials_depend_on_the_seed_but_not_on_threads_or_other_techniques() {
     let trials = |toml: String, threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let results = pool.install(|| study(&toml)).unwrap();
-        results.trials_of("pushdown", "random", SEEDED).cloned().collect::<Vec<_>>()
+        results.trials_of(&results.study.designs[0], "pushdown", "random", SEEDED).cloned().collect::<Vec<_>>()
     };
     let alone = trials(format!("{RANDOM_SUITES}{random}"), 1);
     assert_eq!(alone.len(), 30);
@@ -45,10 +49,44 @@ fn adequate_suites_cover_what_the_pool_covers() {
     let toml = "[suites]\nkind = 'adequate'\ncount = 20\ncriteria = ['branch']\n[[prioritize]]\ntechnique = 'original'";
     let results = study(toml).unwrap();
     let subject = &results.subjects[0];
-    for suite in results.suites(subject).unwrap() {
+    for suite in suites_of(&results, 0) {
         assert!(!subject.dataset.criteria["branch"].select_rows(&suite.tests).column_counts().contains(&0));
         assert!(suite.tests.len() < 12);
     }
+}
+
+#[test]
+fn the_order_of_an_adequate_suite_scores_as_a_random_one_does() {
+    let suites = "[suites]\nkind = 'adequate'\ncount = 4000\nsize = 4\ncriteria = ['branch', 'mcdc']";
+    let results = study(&format!("{suites}\n[[prioritize]]\ntechnique = 'original'")).unwrap();
+    let mean =
+        |metric| results.subject_mean(&results.study.designs[0], "pushdown", "original", SEEDED, metric).unwrap();
+    // An APFD's standard deviation is under 15 here, so this is three standard errors.
+    assert!((mean(Metric::Apfd) - mean(Metric::ExpectedApfd)).abs() < 0.7, "{}", mean(Metric::Apfd));
+}
+
+#[test]
+fn each_design_gives_the_trials_that_it_gives_alone_and_is_stored() {
+    let techniques = "[[prioritize]]\ntechnique = 'random'\n[[reduce]]\ntechnique = 'sb-tso'\n";
+    let designs = [
+        "kind = 'random'\ncount = 5\nsize = 4",
+        "kind = 'adequate'\ncount = 3\ncriteria = ['mcdc']",
+        "kind = 'fixed'\nlists = { 1 = ['T1', 'T2', 'T7'] }",
+        "kind = 'fixed'\nlists = { 1 = ['T4'] }",
+    ];
+    let listed = designs.iter().zip(0..).map(|(keys, at)| format!("[[designs]]\nname = 'd{at}'\n{keys}\n"));
+    let together = study(&(listed.collect::<String>() + techniques)).unwrap();
+    for (design, keys) in together.study.designs.iter().zip(designs) {
+        let mut alone = study(&format!("[suites]\n{keys}\n{techniques}")).unwrap().trials;
+        alone.iter_mut().for_each(|trial| trial.design = design.name.clone());
+        assert!(together.trials.iter().filter(|trial| trial.design == design.name).eq(&alone), "{keys}");
+    }
+
+    let folder = tempfile::tempdir().unwrap();
+    together.stored_files().unwrap().write_to(&folder).unwrap();
+    let loaded = Results::load(folder.path(), together.trials).unwrap();
+    let chosen = |design| loaded.chosen("pushdown", &suites_of(&loaded, design)[0], "sb-tso", SEEDED).map(<[_]>::len);
+    assert_eq!([0, 2, 3].map(chosen), [None, Some(2), Some(1)]);
 }
 
 #[test]
@@ -60,13 +98,14 @@ fn a_hypothesis_averages_its_sides_over_the_suites_that_have_values() {
          [[hypotheses]]\nmetric = 'apfd'\ntechnique = 'original'\nbaseline = ['original', 'reverse']",
     )
     .unwrap();
-    let paired = results.paired(&results.study.hypotheses[0], SEEDED);
+    let paired = results.paired(&results.study.hypotheses[0], &results.study.designs[0], SEEDED);
     assert_eq!((paired.technique, paired.baseline), (vec![75.0], vec![50.0]));
 }
 
 #[test]
 fn mistakes_name_their_line_and_the_way_out() {
     let hgs = "[[reduce]]\ntechnique = 'hgs'\ncriteria = ['branch']\n";
+    let pool = "[[designs]]\nname = 'a'\nkind = 'pool'\n";
     for (toml, expected) in [
         (format!("sede = 1\n{hgs}"), "study.toml:2: no key \"sede\"\n  help: did you mean \"seed\""),
         ("[[reduce]]\ntechnique = 'gredy'".into(), "study.toml:3: no technique \"gredy\""),
@@ -79,6 +118,19 @@ fn mistakes_name_their_line_and_the_way_out() {
         (
             format!("{hgs}[[hypotheses]]\nmetric = 'ssr'\ntechnique = 'hgs'\nbaseline = 'gre'"),
             "study.toml:5: no technique",
+        ),
+        (format!("[[designs]]\nkind = 'pool'\n{hgs}"), "study.toml:2: the design has no name"),
+        (format!("{pool}{pool}{hgs}"), "study.toml:5: two designs are named \"a\""),
+        (format!("{pool}[suites]\nkind = 'pool'\n{hgs}"), "study.toml:5: the study has both"),
+        (format!("[suites]\nname = 'a'\nkind = 'pool'\n{hgs}"), "study.toml:2: name, description and post_hoc"),
+        (
+            format!("{pool}[[designs]]\nname = 'b'\nkind = 'random'\ncount = 1\nsize = 13\n{hgs}"),
+            "study.toml:5: pushdown: a suite of 13",
+        ),
+        (format!("paper.tails = 3\n{hgs}"), "study.toml:2: a t-test has 1 or 2 tails"),
+        (
+            format!("{hgs}[[readings]]\nname = 'r'\nreplace.hgs = 'gre'"),
+            "study.toml:5: no hypothesis has the technique",
         ),
         (String::new(), "the study has no technique"),
     ] {

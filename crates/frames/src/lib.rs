@@ -17,6 +17,7 @@ pub use read::read_trials;
 pub use write::{trials_csv, trials_parquet};
 
 const SUBJECT: &str = "subject";
+const DESIGN: &str = "design";
 const SUITE: &str = "suite";
 const TASK: &str = "task";
 const TECHNIQUE: &str = "technique";
@@ -39,11 +40,12 @@ mod tests {
         scored.scores.set(Metric::ExpectedFdl, Some(1.234_567_890_123_456_7e-13));
         let mut missing = Trial::new("NA".into(), "1".into(), Task::Reduce, "null".into(), 3);
         missing.note = Some("nothing covered".into());
+        missing.design = Some("2".into());
         let trials = [scored, missing];
 
         let file = tempfile::NamedTempFile::new().unwrap();
         let csv = trials_csv(&trials).unwrap();
-        assert!(String::from_utf8_lossy(&csv).contains("\n'=cmd(),007,"));
+        assert!(String::from_utf8_lossy(&csv).contains("\n'=cmd(),,007,"));
         std::fs::write(&file, csv).unwrap();
         assert_eq!(read_trials(file.path()).unwrap(), trials);
     }

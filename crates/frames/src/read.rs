@@ -6,7 +6,7 @@ use polars::prelude::*;
 use suitelab_formats::{from_text, read_text};
 use suitelab_model::{Error, Metric, Result, Trial};
 
-use crate::{FAULT_SET, KEPT, NOTE, SIZE, SUBJECT, SUITE, TASK, TECHNIQUE};
+use crate::{DESIGN, FAULT_SET, KEPT, NOTE, SIZE, SUBJECT, SUITE, TASK, TECHNIQUE};
 
 /// Reads what [`trials_csv`](crate::trials_csv) wrote. A metric without a column is missing.
 pub fn read_trials(path: &Path) -> Result<Vec<Trial>> {
@@ -18,8 +18,8 @@ pub fn read_trials(path: &Path) -> Result<Vec<Trial>> {
     let column = |name: &str| frame.column(name).and_then(Column::str).ok();
     let mut names: HashMap<&str, Arc<str>> = HashMap::new();
 
-    let [subject, suite, task, technique, fault_set, size, kept, note] =
-        [SUBJECT, SUITE, TASK, TECHNIQUE, FAULT_SET, SIZE, KEPT, NOTE].map(|name| (name, column(name)));
+    let [subject, design, suite, task, technique, fault_set, size, kept, note] =
+        [SUBJECT, DESIGN, SUITE, TASK, TECHNIQUE, FAULT_SET, SIZE, KEPT, NOTE].map(|name| (name, column(name)));
     let scores: Vec<_> = Metric::ALL.iter().map(|&metric| (metric, (metric.name(), column(metric.name())))).collect();
     let mut trial = |row: usize| -> Result<Trial> {
         let mut name = |text| names.entry(text).or_insert_with(|| from_text(text).into()).clone();
@@ -30,6 +30,7 @@ pub fn read_trials(path: &Path) -> Result<Vec<Trial>> {
             name(required(technique, row)?),
             number(size, row)?.ok_or_else(|| missing(SIZE))?,
         );
+        trial.design = cell(design, row).map(&mut name);
         trial.fault_set = cell(fault_set, row).map(str::parse).transpose()?;
         trial.kept = number(kept, row)?;
         trial.note = cell(note, row).map(name);

@@ -4,7 +4,7 @@ use polars::prelude::*;
 use suitelab_formats::as_text;
 use suitelab_model::{Error, FaultSet, Metric, Result, Trial};
 
-use crate::{FAULT_SET, KEPT, NOTE, SIZE, SUBJECT, SUITE, TASK, TECHNIQUE};
+use crate::{DESIGN, FAULT_SET, KEPT, NOTE, SIZE, SUBJECT, SUITE, TASK, TECHNIQUE};
 
 /// The trials as CSV. Missing values are empty, and numbers are not rounded.
 pub fn trials_csv(trials: &[Trial]) -> Result<Vec<u8>> {
@@ -43,6 +43,9 @@ fn frame(trials: &[Trial], escape: fn(&str) -> Cow<str>) -> Result<DataFrame> {
         count(SIZE, |trial| Some(trial.size)),
         count(KEPT, |trial| trial.kept),
     ];
+    if trials.iter().any(|trial| trial.design.is_some()) {
+        columns.insert(1, text(DESIGN, |trial| trial.design.as_deref()));
+    }
     columns.extend(Metric::ALL.iter().map(score));
     columns.push(text(NOTE, |trial| trial.note.as_deref()));
     DataFrame::new(trials.len(), columns).map_err(Error::system)

@@ -114,6 +114,18 @@ impl Metric {
         }
     }
 
+    /// What the title stands for, if it is an abbreviation.
+    pub fn spelt_out(self) -> Option<&'static str> {
+        match self {
+            Self::Ssr => Some("suite size reduction"),
+            Self::Fdl => Some("fault detection loss"),
+            Self::Apfd => Some("average percentage of faults detected"),
+            Self::Apfdc => Some("cost-cognizant average percentage of faults detected"),
+            Self::Napfd => Some("normalized average percentage of faults detected"),
+            _ => None,
+        }
+    }
+
     /// Whether a technique does better with a higher value.
     pub fn higher_is_better(self) -> bool {
         !matches!(self, Self::Fdl | Self::ExpectedFdl | Self::Gap)
@@ -155,6 +167,8 @@ impl Scores {
 pub struct Trial {
     /// The subject's name.
     pub subject: Arc<str>,
+    /// The design that drew the suite, where the study names its designs.
+    pub design: Option<Arc<str>>,
     /// The suite's name.
     pub suite: Arc<str>,
     /// What the technique did.
@@ -178,6 +192,7 @@ impl Trial {
     pub fn new(subject: Arc<str>, suite: Arc<str>, task: Task, technique: Arc<str>, size: usize) -> Self {
         Self {
             subject,
+            design: None,
             suite,
             task,
             technique,

@@ -4,8 +4,8 @@
 use std::{env, error::Error, fs, path::PathBuf};
 
 use suitelab_render::{
-    Axis, BoxPanel, BoxPlot, BoxSeries, BoxSummary, CriticalDifference, Figure, Forest, ForestSeries, HeatMap, Scatter,
-    ScatterPoint, ScatterSeries,
+    Axis, BoxPanel, BoxPlot, BoxSeries, BoxSummary, CriticalDifference, Figure, Forest, ForestBlock, ForestSeries,
+    HeatMap, Scatter, ScatterPoint, ScatterSeries,
 };
 
 const LONG: &str = "clustering (similarity=jaccard, linkage=average, threshold=0.5) ";
@@ -110,5 +110,6 @@ fn forest(names: &[String], value: fn(usize) -> f64) -> Figure {
         ForestSeries::new(["seeded faults", "mutants"][series], estimates).intervals(intervals)
     };
     let printed = (0..names.len()).map(|at| 30.0 * value(at + 90));
-    Forest::new(Axis::new("Difference in APFD (points)"), names, (0..2).map(series)).marks("printed", printed).into()
+    let block = ForestBlock::new(Axis::new("Difference in APFD (points)"), names).panel("", (0..2).map(series));
+    Forest::new([block.marks("printed", printed)]).into()
 }

@@ -10,6 +10,10 @@ pub struct Cell {
     pub(crate) disagrees: bool,
     pub(crate) link: Option<String>,
     pub(crate) listing: Option<Box<Listing>>,
+    pub(crate) notes: Vec<String>,
+    /// What a paper prints in its place.
+    pub(crate) beside: Option<Box<Cell>>,
+    pub(crate) is_printed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,7 +30,16 @@ const MISSING: &str = "–";
 
 impl Cell {
     fn new(value: Value) -> Self {
-        Self { value, emphasised: false, disagrees: false, link: None, listing: None }
+        Self {
+            value,
+            emphasised: false,
+            disagrees: false,
+            link: None,
+            listing: None,
+            notes: Vec::new(),
+            beside: None,
+            is_printed: false,
+        }
     }
 
     /// Plain text.
@@ -42,6 +55,16 @@ impl Cell {
     /// A number, shown with `digits` decimals. CSV keeps ten significant digits.
     pub fn number(value: impl Into<Option<f64>>, digits: usize) -> Self {
         Self::new(present(value.into()).map_or(Value::Missing, |value| Value::Number(value, digits)))
+    }
+
+    /// A number whose sign matters, such as an effect or an end of its interval. It gets more than `digits` decimals
+    /// where those would show it as zero.
+    pub fn signed(value: impl Into<Option<f64>>, digits: usize) -> Self {
+        /// What is still zero at this many decimals is rounding noise.
+        const MOST: usize = 9;
+        let value = value.into();
+        let shows = |&digits: &usize| value.is_some_and(|value| fixed(value, digits) != fixed(0.0, digits));
+        Self::number(value, (digits..=MOST).find(shows).unwrap_or(digits))
     }
 
     /// A p-value, shown with three decimals or as `< 0.001`. CSV keeps ten significant digits.
@@ -80,6 +103,35 @@ impl Cell {
     pub fn listing(mut self, listing: Listing) -> Self {
         self.listing = Some(Box::new(listing));
         self
+    }
+
+    /// Adds a line in small type under the value. CSV leaves it out, so give such a table [data](crate::Table::data).
+    #[must_use]
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    /// Marks the cell as a paper's value, and not ours.
+    #[must_use]
+    pub fn printed(mut self) -> Self {
+        self.is_printed = true;
+        self
+    }
+
+    /// Gives the cell a paper's value, for [`Table::with_printed`](crate::Table::with_printed) to set beside it.
+    pub fn set_beside(&mut self, printed: Self) {
+        self.beside = Some(Box::new(printed.printed()));
+    }
+
+    /// Whether it holds text, and no number.
+    pub fn is_text(&self) -> bool {
+        matches!(self.value, Value::Text(_))
+    }
+
+    /// The value and its notes, on one line.
+    pub(crate) fn shown_with_notes(&self) -> String {
+        [self.shown()].iter().chain(&self.notes).map(String::as_str).collect::<Vec<_>>().join("; ")
     }
 
     /// The value rounded for reading.
@@ -166,6 +218,15 @@ mod tests {
         assert_eq!(Cell::number(0.124_999_999, 2).shown(), "0.12");
         assert_eq!(Cell::number(4e15, 0).shown(), "4000000000000000");
         assert_eq!(Cell::number(f64::NAN, 2), Cell::missing());
+    }
+
+    #[test]
+    fn a_signed_number_is_shown_as_zero_only_if_it_is() {
+        let cases =
+            [(-0.04, "-0.04"), (0.0004, "0.0004"), (-0.05, "-0.1"), (2.25, "2.3"), (0.0, "0.0"), (-1e-14, "0.0")];
+        for (value, shown) in cases {
+            assert_eq!(Cell::signed(value, 1).shown(), shown);
+        }
     }
 
     #[test]

@@ -32,9 +32,8 @@ pub(crate) fn render(page: &Page) -> Result<Vec<(String, Vec<u8>)>> {
         sections => sections[opening..],
         style => Value::from_safe_string(include_str!("../templates/page.css").to_owned()),
         disagrees => DISAGREES,
-        has_tables => writer.files.iter().any(|(path, _)| path.starts_with("tables/")),
-        has_figures => !writer.drawings.is_empty(),
-        formats => Value::from_iter(page.formats.iter().map(|format| format.extension())),
+        has_pdf => page.formats.contains(&Format::Pdf),
+        has_png => page.formats.contains(&Format::Png) && !writer.drawings.is_empty(),
     };
 
     let html = fill(include_str!("../templates/page.html"), values)?;
@@ -90,6 +89,7 @@ impl Writer {
         Ok(match block {
             Block::Subheading(text) => context! { kind => "subheading", text },
             Block::Paragraph(text) => context! { kind => "paragraph", text },
+            Block::Statement(opening, text) => context! { kind => "paragraph", opening, text },
             Block::List(items) => context! { kind => "list", items },
             Block::Code(text) => context! { kind => "code", text },
             Block::Links(links) => context! { kind => "links", links => Value::from_iter(links.iter().map(link)) },
@@ -120,6 +120,7 @@ impl Writer {
             kind => "table",
             caption => self.caption(caption, &stem),
             stem,
+            has_notes => table.rows.iter().flatten().any(|cell| !cell.notes.is_empty()),
             header => Value::from_iter(header),
             rows,
         })
@@ -143,7 +144,7 @@ impl Writer {
 
     fn caption(&mut self, caption: &Caption, stem: &str) -> Value {
         let Caption { number, title, text, .. } = caption;
-        context! { anchor => self.anchors.claim(stem), number, title, text }
+        context! { anchor => self.anchors.claim(stem), number, title, text, link => caption.link.as_ref().map(link) }
     }
 }
 
@@ -158,11 +159,17 @@ fn target(path: &str) -> Value {
 
 fn cell(cell: &Cell, numeric: bool, link: Option<&str>) -> Value {
     let text = cell.shown();
-    let classes = [(numeric, "n"), (text.chars().count() > LONG_CELL, "long"), (cell.disagrees, "disagrees")];
+    let classes = [
+        (numeric, "n"),
+        (text.chars().count() > LONG_CELL, "long"),
+        (cell.disagrees, "disagrees"),
+        (cell.is_printed, "printed"),
+    ];
     let classes: Vec<&str> = classes.into_iter().filter(|(applies, _)| *applies).map(|(_, class)| class).collect();
     context! {
         text,
         class => classes.join(" "),
+        notes => cell.notes,
         emphasised => cell.emphasised,
         disagrees => cell.disagrees,
         href => link.map(target),

@@ -20,6 +20,7 @@
 //! # Ok::<(), suitelab_model::Error>(())
 //! ```
 
+mod beside;
 mod cell;
 mod draw;
 mod figure;
@@ -34,7 +35,8 @@ mod table;
 pub use cell::Cell;
 pub use figure::{
     Axis, BarChart, BarPanel, BarSeries, BoxPanel, BoxPlot, BoxSeries, BoxSummary, CriticalDifference, Curve, Curves,
-    Dendrogram, Figure, FlowGraph, Forest, ForestSeries, HeatMap, NodeShape, Scatter, ScatterPoint, ScatterSeries,
+    Dendrogram, Figure, FlowGraph, Forest, ForestBlock, ForestSeries, HeatMap, NodeShape, Scatter, ScatterPoint,
+    ScatterSeries,
 };
 pub use listing::{Listing, ListingLine, Note, NoteKind};
 pub use page::{Caption, Link, Page, Section};

@@ -61,7 +61,7 @@ impl Page {
 
     /// The page's files by relative path: `index.html`, then `tables/STEM.{csv,md,tex}` and `figures/STEM.svg` in
     /// the page's order, each table with its listings as `sources/STEM.html`, then `figures/STEM.{pdf,png}`. The
-    /// page links no LaTeX, PDF or PNG, so it can be published without them.
+    /// page links no PNG, so it can be published without these large files.
     pub fn render(&self) -> Result<Vec<(String, Vec<u8>)>> {
         crate::html::render(self)
     }
@@ -78,6 +78,7 @@ pub struct Section {
 pub(crate) enum Block {
     Subheading(String),
     Paragraph(String),
+    Statement(String, String),
     List(Vec<String>),
     Code(String),
     Links(Vec<Link>),
@@ -104,6 +105,11 @@ impl Section {
     /// Adds a paragraph.
     pub fn paragraph(&mut self, text: impl Into<String>) -> &mut Self {
         self.push(Block::Paragraph(text.into()))
+    }
+
+    /// Adds a paragraph whose opening words are bold.
+    pub fn statement(&mut self, opening: impl Into<String>, text: impl Into<String>) -> &mut Self {
+        self.push(Block::Statement(opening.into(), text.into()))
     }
 
     /// Adds a bulleted list.
@@ -144,13 +150,14 @@ pub struct Caption {
     pub(crate) title: String,
     pub(crate) number: Option<String>,
     pub(crate) text: Option<String>,
+    pub(crate) link: Option<Link>,
 }
 
 impl Caption {
     /// `stem` names the files and the anchor. It is lowered, whatever is not an ASCII letter, a digit, `_` or an
     /// inner `.` becomes `-`, and a stem already taken gets `-2`, `-3` and so on.
     pub fn new(stem: impl Into<String>, title: impl Into<String>) -> Self {
-        Self { stem: stem.into(), title: title.into(), number: None, text: None }
+        Self { stem: stem.into(), title: title.into(), number: None, text: None, link: None }
     }
 
     /// The label before the title, such as "Table 4.12 (a)".
@@ -164,6 +171,13 @@ impl Caption {
     #[must_use]
     pub fn text(mut self, text: impl Into<String>) -> Self {
         self.text = Some(text.into());
+        self
+    }
+
+    /// A link, on the page only, before those to the files.
+    #[must_use]
+    pub fn link(mut self, link: Link) -> Self {
+        self.link = Some(link);
         self
     }
 

@@ -14,12 +14,13 @@ pub(crate) const DISAGREES: &str = "†";
 pub struct Table {
     pub(crate) header: Vec<String>,
     pub(crate) rows: Vec<Vec<Cell>>,
+    data: Option<Box<Table>>,
 }
 
 impl Table {
     /// A table with no rows yet.
     pub fn new(header: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { header: header.into_iter().map(Into::into).collect(), rows: Vec::new() }
+        Self { header: header.into_iter().map(Into::into).collect(), rows: Vec::new(), data: None }
     }
 
     /// Adds a row. One of another length than the header is an error when the table is written.
@@ -28,9 +29,36 @@ impl Table {
         self
     }
 
+    /// Gives a table that is laid out for reading another one to be its CSV, with one value in each cell.
+    #[must_use]
+    pub fn data(mut self, data: Self) -> Self {
+        self.data = Some(Box::new(data));
+        self
+    }
+
+    /// The names of the columns.
+    pub fn header(&self) -> &[String] {
+        &self.header
+    }
+
+    /// The rows, to change their cells.
+    pub fn rows_mut(&mut self) -> impl Iterator<Item = &mut [Cell]> {
+        self.rows.iter_mut().map(Vec::as_mut_slice)
+    }
+
+    /// Adds a column of blank cells at the right, and gives its index.
+    pub fn blank_column(&mut self, name: impl Into<String>) -> usize {
+        self.header.push(name.into());
+        self.rows.iter_mut().for_each(|row| row.push(Cell::text("")));
+        self.header.len() - 1
+    }
+
     /// The table as CSV, with numbers to ten significant digits. Text that a spreadsheet would run as a formula
     /// gets an apostrophe before it.
     pub fn to_csv(&self) -> Result<Vec<u8>> {
+        if let Some(data) = &self.data {
+            return data.to_csv();
+        }
         self.check()?;
         let mut writer = csv::Writer::from_writer(Vec::new());
         writer.write_record(self.header.iter().map(|name| spreadsheet_text(name))).map_err(Error::system)?;
@@ -63,6 +91,7 @@ impl Table {
     /// Which columns are set flush right: those with more numbers than texts.
     pub(crate) fn numeric_columns(&self) -> Vec<bool> {
         let vote = |cell: &Cell| match &cell.value {
+            _ if !cell.notes.is_empty() => -1,
             Value::Missing => 0,
             Value::Text(text) => -i64::from(!text.is_empty()),
             _ => 1,
@@ -88,7 +117,7 @@ fn spreadsheet_text(text: &str) -> String {
 }
 
 fn markdown_cell(cell: &Cell) -> String {
-    let mut text = markdown_text(&cell.shown());
+    let mut text = markdown_text(&cell.shown_with_notes());
     if cell.emphasised && !text.is_empty() {
         text = format!("**{text}**");
     }

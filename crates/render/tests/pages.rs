@@ -9,16 +9,16 @@ use suitelab_render::{
 
 /// A page with `name` in every place that takes text.
 fn page(name: &str) -> Page {
-    let caption = || Caption::new(name, name).number(name).text(name);
+    let caption = || Caption::new(name, name).number(name).text(name).link(Link::new(name, "#item"));
     let mut table = Table::new([name]);
-    table.row([Cell::text(name).link("#item").emphasised(true).disagrees(true)]);
+    table.row([Cell::text(name).link("#item").note(name).emphasised(true).disagrees(true)]);
     let panel = BarPanel::new(Axis::new(name), [BarSeries::new(name, [1.0]).marks(name, [0.5])]).reference(name, 2.0);
     let mut graph = FlowGraph::new();
     let (first, second) = (graph.node(NodeShape::Decision, name), graph.node(NodeShape::Terminal, name));
     graph.edge(first, second, name);
 
     let mut section = Section::new(name);
-    section.subheading(name).paragraph(name).list([name]).code(name).table(caption(), table);
+    section.subheading(name).paragraph(name).statement(name, name).list([name]).code(name).table(caption(), table);
     section.figure(caption(), BarChart::new([name], [panel]).category_label(name));
     section.figure(caption(), Curves::new(name, Axis::new(name), [Curve::new(name, [1.0]).tests([name])]));
     section.figure(caption(), Dendrogram::new(Axis::new(name), [name], []).cluster(name, [0]).threshold(name, 0.5));
@@ -38,12 +38,12 @@ fn attributes<'a>(html: &'a str, name: &str) -> Vec<&'a str> {
 }
 
 #[test]
-fn every_file_but_latex_is_linked_and_every_link_leads_somewhere() {
-    let files = files(&page("item"));
-    assert_eq!(files.len(), 1 + 2 * (3 + 4), "equal stems must not overwrite each other");
-    let html = &files["index.html"];
+fn every_file_but_png_is_linked_and_every_link_leads_somewhere() {
+    let files: BTreeMap<String, Vec<u8>> = page("item").render().unwrap().into_iter().collect();
+    assert_eq!(files.len(), 1 + 2 * (3 + 4 * 3), "equal stems must not overwrite each other");
+    let html = std::str::from_utf8(&files["index.html"]).unwrap();
     let (ids, links) = (attributes(html, "id"), [attributes(html, "href"), attributes(html, "src")].concat());
-    assert!(files.keys().all(|path| links.contains(&path.as_str()) != path.ends_with(".tex")));
+    assert!(files.keys().all(|path| links.contains(&path.as_str()) != path.ends_with(".png")));
     for link in links {
         match link.strip_prefix('#') {
             Some(anchor) => assert_eq!(ids.iter().filter(|id| **id == anchor).count(), 1, "{link}"),

@@ -6,6 +6,7 @@ use suitelab_experiment::exhibit::{Exhibit, FigureKind, TableKind};
 use suitelab_experiment::{Study, Suites};
 use suitelab_model::{Error, Metric, Result};
 
+use crate::printed::{self, Layout};
 use crate::scope::labelled;
 
 const SCORES: &[&str] = &["subjects", "suites", "techniques", "metrics", "fault_set"];
@@ -16,10 +17,12 @@ pub fn check(study: &Study) -> Result<()> {
     let tested = study.hypotheses.iter().map(|hypothesis| &hypothesis.metric);
     scored(study, study.metrics.iter().chain(tested)).map_err(|error| error.in_file(study.file.path()))?;
     for table in &study.tables {
-        exhibit(study, table.get_ref(), table_keys(table.get_ref().kind)).map_err(at(table.span().start))?;
+        let kind = table.get_ref().kind;
+        exhibit(study, table.get_ref(), table_keys(kind), Layout::of(kind)).map_err(at(table.span().start))?;
     }
     for figure in &study.figures {
-        exhibit(study, figure.get_ref(), figure_keys(figure.get_ref().kind)).map_err(at(figure.span().start))?;
+        let kind = figure.get_ref().kind;
+        exhibit(study, figure.get_ref(), figure_keys(kind), figure_layout(kind)).map_err(at(figure.span().start))?;
     }
     Ok(())
 }
@@ -32,18 +35,25 @@ fn scored<'a>(study: &Study, mut metrics: impl Iterator<Item = &'a Metric>) -> R
     Ok(())
 }
 
-fn table_keys(kind: TableKind) -> &'static [&'static str] {
+/// How a kind of figure takes printed values, if it does.
+pub(crate) fn figure_layout(kind: FigureKind) -> Option<Layout> {
+    (kind == FigureKind::Bars).then_some(Layout::Scores)
+}
+
+pub(crate) fn table_keys(kind: TableKind) -> &'static [&'static str] {
     use TableKind::*;
     match kind {
         Summary | BySubject | Range | Trials | Ranking | SweepMeans | SweepEffects | SweepBest => SCORES,
         Ranks => &["subjects", "suites", "techniques", "fault_set"],
-        TTest => &["hypotheses", "fault_set"],
-        Subjects | Source | Traces | Planted => &["subjects"],
+        TTest => &["hypotheses", "fault_set", "design"],
+        Effects => &["hypotheses", "fault_set"],
+        IndependentPaths => &["subjects", "suites", "functions"],
+        Subjects | Source | Variables | Traces | Planted => &["subjects"],
         Tests | DuPaths => &["subjects", "suites"],
         Survivors | AnnotatedSource | Subsumption => &["subjects", "suites"],
         Adequacy => &["subjects", "suites", "by"],
         Criteria => &["criteria"],
-        Requirements | Coverage | CoverageLists => &["subjects", "suites", "criteria"],
+        Requirements | Coverage | CoverageLists | CoverageCounts => &["subjects", "suites", "criteria"],
         Faults => &["subjects", "suites", "fault_set"],
         Similarity | Diversity | Clusters | Weights => &["subjects", "suites", "techniques", "criteria"],
         SbgaEdges => &["subjects", "suites", "techniques", "cluster"],
@@ -51,9 +61,11 @@ fn table_keys(kind: TableKind) -> &'static [&'static str] {
     }
 }
 
-fn figure_keys(kind: FigureKind) -> &'static [&'static str] {
+pub(crate) fn figure_keys(kind: FigureKind) -> &'static [&'static str] {
     match kind {
         FigureKind::Bars | FigureKind::Boxes => &["subjects", "suites", "techniques", "metrics", "fault_set", "by"],
+        FigureKind::Effects => &["hypotheses", "fault_set"],
+        FigureKind::RepeatLengths | FigureKind::RepeatDurations => &["subjects", "mode"],
         FigureKind::CriticalDifference => SCORES,
         FigureKind::SweepMap => &["subjects", "suites", "techniques", "metrics", "fault_set", "keys"],
         FigureKind::SubsumptionGraph => &["subjects", "suites"],
@@ -65,7 +77,12 @@ fn figure_keys(kind: FigureKind) -> &'static [&'static str] {
     }
 }
 
-fn exhibit<Kind>(study: &Study, exhibit: &Exhibit<Kind>, keys: &[&str]) -> Result<()> {
+/// Whether a kind that selects by these keys shows the results of one design.
+pub(crate) fn has_design(keys: &[&str]) -> bool {
+    keys.contains(&"suites") || keys.contains(&"design")
+}
+
+fn exhibit<Kind>(study: &Study, exhibit: &Exhibit<Kind>, keys: &[&str], layout: Option<Layout>) -> Result<()> {
     let lists = [
         ("subjects", &exhibit.subjects),
         ("suites", &exhibit.suites),
@@ -80,6 +97,9 @@ fn exhibit<Kind>(study: &Study, exhibit: &Exhibit<Kind>, keys: &[&str]) -> Resul
         ("fault_set", exhibit.fault_set.is_some()),
         ("cluster", exhibit.cluster.is_some()),
         ("by", exhibit.by.is_some()),
+        ("mode", exhibit.mode.is_some()),
+        ("design", exhibit.design.is_some() && !has_design(keys)),
+        ("printed", exhibit.printed.is_some() && layout.is_none()),
     ];
     let mut given = lists.iter().map(|(key, names)| (*key, !names.is_empty())).chain(others);
     if let Some((key, _)) = given.find(|(key, given)| *given && !keys.contains(key)) {
@@ -97,7 +117,10 @@ fn exhibit<Kind>(study: &Study, exhibit: &Exhibit<Kind>, keys: &[&str]) -> Resul
     if !study.sources.is_empty() {
         known("subject", &exhibit.subjects, study.sources.iter().map(|source| source.name.clone()))?;
     }
-    known("suite", &exhibit.suites, suite_names(&study.suites))?;
+    if let Some((values, layout)) = printed::of(study, exhibit).zip(layout) {
+        printed::check(study, values, layout)?;
+    }
+    known("suite", &exhibit.suites, suite_names(&study.design(exhibit.design.as_deref())?.suites))?;
     known("hypothesis", &exhibit.hypotheses, study.hypotheses.iter().map(|hypothesis| hypothesis.name.clone()))?;
     let swept: BTreeSet<&String> = study.techniques.iter().flat_map(|it| &it.grid).map(|(key, _)| key).collect();
     known("swept key", &exhibit.keys, swept.into_iter().cloned())?;

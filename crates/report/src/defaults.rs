@@ -142,12 +142,12 @@ impl Group<'_> {
             exhibits.push(figure(FigureKind::CriticalDifference, ": critical differences"));
         }
         let trials = results.trials.iter().filter(|trial| self.techniques.iter().any(|it| it.label == trial.technique));
-        if !study.suites.is_random() && trials.count() <= LISTED_TRIALS {
+        if !study.designs[0].suites.is_random() && trials.count() <= LISTED_TRIALS {
             exhibits.push(table(TableKind::Trials, " trial by trial"));
         } else if subjects > 1 {
             exhibits.push(table(TableKind::BySubject, " by subject"));
         }
-        if subjects >= FEWEST_SUBJECTS || (subjects == 1 && study.suites.is_random()) {
+        if subjects >= FEWEST_SUBJECTS || (subjects == 1 && study.designs[0].suites.is_random()) {
             exhibits.push(figure(FigureKind::Boxes, ": the spread of the scores"));
         }
         for subject in &results.subjects {
@@ -159,12 +159,30 @@ impl Group<'_> {
     }
 }
 
-/// The t-tests of the hypotheses that no table of the study shows.
-pub(crate) fn t_tests(study: &Study) -> Option<Asked> {
-    let asked = || study.tables.iter().map(|table| table.get_ref()).filter(|table| table.kind == TableKind::TTest);
-    let shown = |name: &String| asked().any(|table| table.hypotheses.is_empty() || table.hypotheses.contains(name));
-    let mut table = Exhibit::new(TableKind::TTest);
-    table.section = Some("Hypotheses".into());
-    table.hypotheses = study.hypotheses.iter().map(|it| it.name.clone()).filter(|name| !shown(name)).collect();
-    (!table.hypotheses.is_empty()).then_some(Asked::Table(table))
+/// For the hypotheses that the study's own exhibits leave out: their effects, where there are several designs or
+/// readings, and their t-tests.
+pub(crate) fn hypotheses(study: &Study) -> Vec<Asked> {
+    fn of<Kind>(study: &Study, kind: Kind, shown: Vec<&Vec<String>>) -> Option<Exhibit<Kind>> {
+        let is_shown = |name: &String| shown.iter().any(|names| names.is_empty() || names.contains(name));
+        let mut exhibit = Exhibit::new(kind);
+        exhibit.section = Some("Hypotheses".into());
+        exhibit.hypotheses = study.hypotheses.iter().map(|it| it.name.clone()).filter(|name| !is_shown(name)).collect();
+        (!exhibit.hypotheses.is_empty()).then_some(exhibit)
+    }
+    let in_tables = |kinds: &[TableKind]| {
+        let tables = study.tables.iter().map(|table| table.get_ref()).filter(|table| kinds.contains(&table.kind));
+        tables.map(|table| &table.hypotheses).collect()
+    };
+    let figures =
+        study.figures.iter().map(|figure| figure.get_ref()).filter(|figure| figure.kind == FigureKind::Effects);
+
+    let mut exhibits = Vec::new();
+    if study.designs.len() > 1 || !study.readings.is_empty() {
+        exhibits.extend(
+            of(study, FigureKind::Effects, figures.map(|figure| &figure.hypotheses).collect()).map(Asked::Figure),
+        );
+        exhibits.extend(of(study, TableKind::Effects, in_tables(&[TableKind::Effects])).map(Asked::Table));
+    }
+    exhibits.extend(of(study, TableKind::TTest, in_tables(&[TableKind::TTest, TableKind::Effects])).map(Asked::Table));
+    exhibits
 }

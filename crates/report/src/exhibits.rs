@@ -1,13 +1,14 @@
 //! From the exhibits that a study asks for to captioned tables and figures, in the order of its file.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use suitelab_experiment::Results;
 use suitelab_experiment::exhibit::{self, Exhibit};
 use suitelab_model::Result;
-use suitelab_render::{Caption, Section};
+use suitelab_render::{Caption, Link, Section};
 
 use crate::piece::{Content, Piece};
+use crate::printed::{self, Layout};
 use crate::scope::Scope;
 use crate::{check, defaults, figures, tables, words};
 
@@ -42,13 +43,19 @@ pub(crate) fn all(results: &Results) -> Result<Vec<Shown>> {
     if asked.is_empty() {
         asked.extend(defaults::overview(results).into_iter().map(|exhibit| (1, exhibit)));
     }
-    asked.extend(defaults::t_tests(study).map(|exhibit| (1, exhibit)));
+    asked.extend(defaults::hypotheses(study).into_iter().map(|exhibit| (1, exhibit)));
 
     let mut shown = Vec::new();
     for (line, exhibit) in &asked {
         let drawn = match exhibit {
-            Asked::Table(table) => draw(results, table, "Table", tables::draw),
-            Asked::Figure(figure) => draw(results, figure, "Figure", figures::draw),
+            Asked::Table(table) => {
+                let (keys, layout) = (check::table_keys(table.kind), Layout::of(table.kind));
+                pieces(results, table, keys, layout, tables::draw).map(|pieces| show(table, "Table", pieces))
+            }
+            Asked::Figure(figure) => {
+                let (keys, layout) = (check::figure_keys(figure.kind), check::figure_layout(figure.kind));
+                pieces(results, figure, keys, layout, figures::draw).map(|pieces| show(figure, "Figure", pieces))
+            }
         };
         shown.extend(drawn.map_err(|error| error.at(study.file.path(), *line))?);
     }
@@ -65,13 +72,25 @@ pub(crate) fn all(results: &Results) -> Result<Vec<Shown>> {
     Ok(shown)
 }
 
-fn draw<Kind: Copy>(
+/// An exhibit's tables or figures, with its printed values and the name of its design.
+fn pieces<Kind: Copy>(
     results: &Results,
     exhibit: &Exhibit<Kind>,
-    word: &str,
-    pieces: fn(Kind, &Scope) -> Result<Vec<Piece>>,
-) -> Result<Vec<Shown>> {
-    let pieces = pieces(exhibit.kind, &Scope::new(results, exhibit)?)?;
+    keys: &[&str],
+    layout: Option<Layout>,
+    draw: fn(Kind, &Scope) -> Result<Vec<Piece>>,
+) -> Result<Vec<Piece>> {
+    let scope = Scope::new(results, exhibit)?;
+    let mut pieces = draw(exhibit.kind, &scope)?;
+    printed::set_into(&mut pieces, &scope, layout)?;
+    if let Some(name) = scope.design.name.as_ref().filter(|_| check::has_design(keys)) {
+        let late = if scope.design.post_hoc { format!(", which was {}", words::POST_HOC) } else { String::new() };
+        pieces.iter_mut().for_each(|piece| piece.reading = format!("Under the {name} design{late}. {}", piece.reading));
+    }
+    Ok(pieces)
+}
+
+fn show<Kind>(exhibit: &Exhibit<Kind>, word: &str, pieces: Vec<Piece>) -> Vec<Shown> {
     let number = exhibit.number.as_ref().map(|number| format!("{word} {number}"));
     let show = |(index, mut piece): (usize, Piece)| {
         let title = exhibit.title.clone().unwrap_or_else(|| piece.title.clone());
@@ -89,10 +108,11 @@ fn draw<Kind: Copy>(
             piece,
         }
     };
-    Ok(pieces.into_iter().enumerate().map(show).collect())
+    pieces.into_iter().enumerate().map(show).collect()
 }
 
-pub(crate) fn sections(all: Vec<Shown>) -> Vec<Section> {
+/// `audits` gives, for a number, the page that audits the printed table.
+pub(crate) fn sections(all: Vec<Shown>, audits: &BTreeMap<String, String>) -> Vec<Section> {
     let mut sections = Vec::new();
     let mut heading = None;
     for Shown { section, stem, number, title, piece, .. } in all {
@@ -103,6 +123,9 @@ pub(crate) fn sections(all: Vec<Shown>) -> Vec<Section> {
         }
         let title = if piece.about.is_empty() { title } else { format!("{title} ({})", piece.about.join(", ")) };
         let mut caption = Caption::new(stem, &title).text(piece.reading);
+        if let Some(audit) = number.as_ref().and_then(|number| audits.get(number)) {
+            caption = caption.link(Link::new("Audit", audit));
+        }
         if let Some(number) = number {
             caption = caption.number(number);
         }

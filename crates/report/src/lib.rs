@@ -11,20 +11,25 @@
 //! dataset.criteria.insert("branch".into(), Matrix::new(vec!["B1".into()], [[0], [0]]));
 //! let results = run(study, vec![Subject::new("demo", dataset)], &Silent)?;
 //!
-//! let files = report(&results, &Context { command: "suitelab run study.toml".into(), parent: None })?;
+//! let files = report(&results, &Context { command: "suitelab run study.toml".into(), ..Context::default() })?;
 //! assert!(files.iter().any(|(path, _bytes)| path == "tables/reduction-across-subjects.csv"));
 //! # Ok::<(), suitelab_model::Error>(())
 //! ```
 
 mod blocks;
+mod by_design;
 mod check;
 mod comparison;
+mod corrected;
 mod defaults;
+mod effects;
 mod exhibits;
 mod figures;
+mod flow;
 mod method;
 mod overview;
 mod piece;
+mod printed;
 mod ranking;
 mod scope;
 mod scores;
@@ -33,16 +38,17 @@ mod sweep;
 mod tables;
 mod units;
 mod verdict;
-mod verdict_table;
 mod warnings;
 mod words;
 
+use std::collections::BTreeMap;
+
 pub use check::check;
-pub use overview::overview;
+pub use overview::{Index, Part, overview};
 use suitelab_experiment::{Output, Results};
 use suitelab_formats::Files;
 use suitelab_model::Result;
-use suitelab_render::{Format, Link, Page};
+use suitelab_render::{Format, Link, Page, Section};
 
 const FORMATS: [(Output, Format); 2] = [(Output::Pdf, Format::Pdf), (Output::Png, Format::Png)];
 
@@ -53,6 +59,8 @@ pub struct Context {
     pub command: String,
     /// The title of the page in the folder above, if there is one.
     pub parent: Option<String>,
+    /// For a number such as "Table 4.2", the link to the audit of what the paper prints under it.
+    pub audits: BTreeMap<String, String>,
 }
 
 /// A study's `index.html`, with its `tables/`, `figures/`, `sources/` and `traces/`.
@@ -66,7 +74,13 @@ pub fn report(results: &Results, context: &Context) -> Result<Files> {
     for warning in warnings::all(results) {
         page.warning(warning);
     }
-    for section in exhibits::sections(exhibits::all(results)?) {
+    let browsers = tables::traces::browser_links(results, "");
+    if !browsers.is_empty() {
+        let mut opening = Section::untitled();
+        opening.links(browsers);
+        page.section(opening);
+    }
+    for section in exhibits::sections(exhibits::all(results)?, &context.audits) {
         page.section(section);
     }
     page.section(method::section(results, &context.command)).section(method::raw_data(results, &context.command));

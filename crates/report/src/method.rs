@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use suitelab_experiment::{Objective, Results, StatisticalTest, Subject, Suites, Technique};
+use suitelab_experiment::{Objective, Paper, Results, StatisticalTest, Subject, Suites, Technique};
 use suitelab_model::FaultSet;
 use suitelab_render::{Caption, Link, Section, Table};
 
 use crate::sweep::same_table;
 use crate::units;
-use crate::verdict::RULE;
+use crate::verdict::{DIRECTIONS, Rule, SIZES};
 use crate::words::{self, count, list};
 
 /// Only a measurement or a generator knows that its faults were seeded.
@@ -35,11 +35,17 @@ pub(crate) fn section(results: &Results, command: &str) -> Section {
          derives from the seed {}, and this command makes the results again: {command}",
         count(study.techniques.len(), "technique"),
         count(results.subjects.len(), "subject"),
-        suites(&study.suites),
+        match &study.designs[..] {
+            [only] => suites(&only.suites),
+            several => count(several.len(), "design") + " of suites",
+        },
         list(&sets),
         count(results.trials.len(), "trial"),
         study.seed,
     ));
+    if study.designs[0].name.is_some() {
+        section.list(designs(results));
+    }
     let unit = units::noun(results);
     section.paragraph(format!(
         "SSR is the share of a suite's tests that a reducer drops, and FDL the share of the faults detected by the \
@@ -94,10 +100,35 @@ pub(crate) fn section(results: &Results, command: &str) -> Section {
         section.paragraph(tests(results));
     }
     if study.hypotheses.iter().any(|hypothesis| hypothesis.printed.is_some()) {
-        section.paragraph(format!("A hypothesis with a printed result also gets a verdict. {RULE}"));
+        section.paragraph(format!(
+            "A hypothesis with a printed result is judged by two rules, each applied alike to the printed summary and \
+             to our results. {} {SIZES}",
+            rules(&study.paper, study.statistics.alpha)
+        ));
     }
     section.table(Caption::new("techniques", "Techniques"), techniques(results));
     section
+}
+
+/// What each named design draws, and why.
+pub(crate) fn designs(results: &Results) -> Vec<String> {
+    let designs = results.study.designs.iter().filter_map(|design| {
+        let late = design.post_hoc.then(|| format!("It was {}.", words::POST_HOC));
+        let drawn = format!("{}: {}.", design.name.as_ref()?, suites(&design.suites));
+        Some(
+            [drawn].into_iter().chain(words::paragraphs(&design.description)).chain(late).collect::<Vec<_>>().join(" "),
+        )
+    });
+    designs.collect()
+}
+
+/// The two rules of one study.
+pub(crate) fn rules(paper: &Paper, alpha: f64) -> String {
+    format!(
+        "{} is {} at {alpha}, and not corrected. The strict rule is two-tailed, with Holm's correction over the family.",
+        words::capitalized(&Rule::Paper.name(paper)),
+        paper.tails,
+    )
 }
 
 /// Which of the preferred criteria stands for each subject.
@@ -130,12 +161,12 @@ fn tests(results: &Results) -> String {
     });
     let unit = units::noun(results);
     let a12 = format!("Vargha and Delaney's A12 of the {unit}s' means");
-    let always = ["the effect's 95% interval", "Cohen's d_z", &a12];
+    let always = ["the effect's 95% interval", "the ties", "the least detectable effect", "Cohen's d_z", &a12];
     let beside: Vec<String> = always.map(String::from).into_iter().chain(further).collect();
     let names: BTreeSet<&String> = study.hypotheses.iter().map(|hypothesis| &hypothesis.family).collect();
     let family = |name: &String| {
-        let elsewhere =
-            results.relatives.iter().filter(|it| it.family == *name && it.fault_set == results.fault_sets()[0]);
+        let first = (&study.designs[0].name, results.fault_sets()[0]);
+        let elsewhere = results.relatives.iter().filter(|it| it.family == *name && (&it.design, it.fault_set) == first);
         let size = study.hypotheses.iter().filter(|it| it.family == *name).count() + elsewhere.count();
         format!("“{name}” ({})", count(size, "test"))
     };
@@ -143,10 +174,11 @@ fn tests(results: &Results) -> String {
         "Each hypothesis gets a two-tailed paired t-test at the {} level. The unit is the {unit}: suites of one \
          {unit} are not independent, so the pairs are the {unit}s' means, over the suites on which both sides have \
          a value. A {unit} with no such suite is dropped and counted. The test assumes that the differences are \
-         roughly normal. Beside it stand {}. Holm's method corrects the t-tests' p-values, once for each fault set, \
-         within the family {}; a hypothesis that cannot be tested still counts. Nothing else is corrected.",
+         roughly normal. Beside it stand {}. Holm's method corrects the t-tests' p-values, once for each {}, \
+         within the family {}; a hypothesis that cannot be tested still counts. Nothing else is corrected. {DIRECTIONS}",
         statistics.alpha,
         list(&beside),
+        if study.designs.len() > 1 { "design and fault set" } else { "fault set" },
         list(&names.into_iter().map(family).collect::<Vec<_>>()),
     )
 }
@@ -175,11 +207,12 @@ fn suites(suites: &Suites) -> String {
                 list(&sizes)
             )
         }
-        Suites::Adequate { count: number, size, criteria } => format!(
-            "{} from each subject's pool, grown{} until they cover what the pool covers on {}",
+        Suites::Adequate { count: number, size, criteria, shuffled } => format!(
+            "{} from each subject's pool, grown{} until they cover what the pool covers on {}{}",
             count(*number, "random suite"),
             size.as_ref().map_or(String::new(), |size| format!(" from {}", tests(size))),
             list(criteria),
+            if *shuffled { ", and shuffled" } else { "" },
         ),
         _ => "each subject's whole pool as its one suite".into(),
     }
@@ -244,10 +277,10 @@ pub(crate) fn raw_data(results: &Results, command: &str) -> Section {
     let trials = count(results.trials.len(), "row");
     let mut section = Section::new("Raw data");
     section.paragraph("This command makes all of it again:").code(command);
-    section.links([Link::new("trials.csv", "trials.csv").note(format!("one row a trial, {trials}"))]);
+    section.links([Link::new("trials.parquet", "trials.parquet").note(format!("one row for each trial, {trials}"))]);
     section.paragraph(
-        "Beside this page, tables/ holds each table as CSV and Markdown, figures/ each figure as SVG, and stored/ \
-         the study and its datasets. Where trials.csv or stored/ was not copied with the page, the command writes it.",
+        "The command also writes the same rows as trials.csv, and the study and its datasets under stored/. These are \
+         large, so the page does not link them and can be published without them.",
     );
     section
 }

@@ -1,4 +1,3 @@
-use suitelab_model::FaultSet;
 use suitelab_render::{Figure, Table};
 
 /// One table or figure. An exhibit gives several where it repeats for subjects, suites or fault sets.
@@ -9,8 +8,10 @@ pub(crate) struct Piece {
     pub reading: String,
     /// What tells it from the exhibit's other pieces.
     pub about: Vec<String>,
-    /// The hypothesis and fault set, if it is a t-test.
-    pub tests: Option<(String, Option<FaultSet>)>,
+    /// The names of the hypotheses whose tests it shows.
+    pub hypotheses: Vec<String>,
+    /// Whether a paper's values stand beside ours.
+    pub has_printed: bool,
     /// Paragraphs that stand before it and say what it shows.
     pub findings: Vec<String>,
     pub content: Content,
@@ -25,7 +26,15 @@ pub(crate) enum Content {
 
 impl Piece {
     fn new(title: String, reading: String, content: Content) -> Self {
-        Self { title, reading, about: Vec::new(), tests: None, findings: Vec::new(), content }
+        Self {
+            title,
+            reading,
+            about: Vec::new(),
+            hypotheses: Vec::new(),
+            has_printed: false,
+            findings: Vec::new(),
+            content,
+        }
     }
 
     pub(crate) fn table(title: impl Into<String>, reading: impl Into<String>, table: Table) -> Self {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use suitelab_experiment::exhibit::{Exhibit, Grouping};
-use suitelab_experiment::{Results, Study, Subject, Suite, Technique};
+use suitelab_experiment::{Design, Hypothesis, PrintedValues, Results, SearchMode, Study, Subject, Suite, Technique};
 use suitelab_model::{Dataset, Error, FaultSet, Metric, Result};
 
 use crate::piece::{Piece, one_of};
@@ -12,18 +12,21 @@ use crate::words;
 /// An exhibit's selectors, with names looked up. Lists of names that are empty select all.
 pub(crate) struct Scope<'a> {
     pub results: &'a Results,
+    pub design: &'a Design,
+    pub printed: Option<&'a PrintedValues>,
     pub subjects: Vec<&'a Subject>,
     pub suites: &'a [String],
     /// Those that the exhibit names.
     pub techniques: Vec<&'a Technique>,
     pub criteria: &'a [String],
-    pub hypotheses: &'a [String],
+    hypotheses: &'a [String],
     pub functions: &'a [String],
     pub keys: &'a [String],
     pub metrics: &'a [Metric],
     pub sets: Vec<Option<FaultSet>>,
     pub cluster: Option<usize>,
     pub by: Option<Grouping>,
+    pub mode: Option<SearchMode>,
 }
 
 /// The techniques of these labels, each once. A sweep's label stands for all of its settings.
@@ -71,6 +74,8 @@ impl<'a> Scope<'a> {
         let named: Vec<_> = exhibit.subjects.iter().map(|name| results.subject(name)).collect::<Result<_>>()?;
         Ok(Self {
             results,
+            design: results.study.design(exhibit.design.as_deref())?,
+            printed: crate::printed::of(&results.study, exhibit),
             subjects: if named.is_empty() { results.subjects.iter().collect() } else { named },
             suites: &exhibit.suites,
             techniques: labelled(&results.study, &exhibit.techniques)?,
@@ -82,7 +87,18 @@ impl<'a> Scope<'a> {
             sets,
             cluster: exhibit.cluster,
             by: exhibit.by,
+            mode: exhibit.mode,
         })
+    }
+
+    /// The hypotheses that the exhibit names, else all.
+    pub(crate) fn hypotheses(&self) -> Result<Vec<&'a Hypothesis>> {
+        let all = &self.results.study.hypotheses;
+        if all.is_empty() {
+            return Err(Error::input("the study has no hypothesis to test").help("add a [[hypotheses]] table"));
+        }
+        let named = self.hypotheses.iter().filter_map(|name| all.iter().find(|hypothesis| hypothesis.name == *name));
+        Ok(if self.hypotheses.is_empty() { all.iter().collect() } else { named.collect() })
     }
 
     /// The techniques that the exhibit names, else those of the study that pass the filter.
@@ -128,7 +144,8 @@ impl<'a> Scope<'a> {
     /// The selected fault sets that a subject was scored on.
     pub(crate) fn sets_of(&self, subject: &Subject) -> Vec<Option<FaultSet>> {
         let label = &self.results.study.techniques[0].label;
-        let scored = |set: &Option<FaultSet>| self.results.trials_of(&subject.name, label, *set).next().is_some();
+        let scored =
+            |set: &Option<FaultSet>| self.results.trials_of(self.design, &subject.name, label, *set).next().is_some();
         self.sets.iter().copied().filter(scored).collect()
     }
 
@@ -153,11 +170,11 @@ impl<'a> Scope<'a> {
 
     /// The selected suites of a subject.
     pub(crate) fn cases(&self, subject: &'a Subject) -> Result<Vec<Case<'a>>> {
-        let mut suites = self.results.suites(subject)?;
+        let mut suites = self.design.draw(subject, self.results.study.seed)?;
         if !self.suites.is_empty() {
             let named = self.suites.iter().filter_map(|name| suites.iter().find(|suite| *suite.name == **name));
             suites = named.cloned().collect();
-        } else if self.results.study.suites.is_random() && suites.len() > 1 {
+        } else if self.design.suites.is_random() && suites.len() > 1 {
             let error = Error::input("this kind shows single suites, and the study draws many");
             return Err(error.help("name one by its number, as in suite = \"1\""));
         }
@@ -205,10 +222,10 @@ impl<'a> Scope<'a> {
 
     /// The tests that a trial chose, in order; none if the trial is missing.
     pub(crate) fn chosen(&self, case: &Case, technique: &Technique, set: Option<FaultSet>) -> Result<&'a [usize]> {
-        if self.results.study.suites.is_random() {
+        if self.design.suites.is_random() {
             let error = Error::input("the tests that each trial chose are not kept where suites are random");
             return Err(error.help("use suites of kind \"fixed\" or \"pool\", or choose another kind"));
         }
-        Ok(self.results.chosen(&case.subject.name, &case.suite.name, &technique.label, set).unwrap_or_default())
+        Ok(self.results.chosen(&case.subject.name, &case.suite, &technique.label, set).unwrap_or_default())
     }
 }

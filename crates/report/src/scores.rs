@@ -161,7 +161,7 @@ impl<'a> Scored<'a> {
     /// The technique's trials on the selected suites of the subject, in the order of the suites.
     pub(crate) fn trials(&self, subject: &Subject, technique: &Technique, score: &Score) -> Vec<&'a Trial> {
         let suites = self.scope.suites;
-        let trials = self.scope.results.trials_of(&subject.name, &technique.label, score.set);
+        let trials = self.scope.results.trials_of(self.scope.design, &subject.name, &technique.label, score.set);
         trials.filter(|trial| suites.is_empty() || suites.iter().any(|name| **name == *trial.suite)).collect()
     }
 
@@ -172,7 +172,7 @@ impl<'a> Scored<'a> {
 
     /// The value of one trial.
     pub(crate) fn value(&self, subject: &Subject, suite: &str, technique: &Technique, score: &Score) -> Option<f64> {
-        let mut trials = self.scope.results.trials_of(&subject.name, &technique.label, score.set);
+        let mut trials = self.scope.results.trials_of(self.scope.design, &subject.name, &technique.label, score.set);
         trials.find(|trial| &*trial.suite == suite)?.scores.get(score.metric)
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use suitelab_experiment::{Objective, Results, Subject, Technique};
+use suitelab_experiment::{Design, Objective, Results, Subject, Technique};
 use suitelab_model::details::Outcome;
 use suitelab_model::{Metric, Trial};
 
@@ -17,12 +17,13 @@ const FEW_SUBJECTS: usize = 5;
 pub(crate) fn all(results: &Results) -> Vec<String> {
     let commands = results.study.techniques.iter().filter(|technique| technique.command.is_some());
     let mut warnings: Vec<String> = commands.flat_map(|technique| failed_command(results, technique)).collect();
+    warnings.extend(outdated(results));
     warnings.extend(missing_trials(results));
     warnings.extend(missing_gaps(results));
     warnings.extend(split(results));
     warnings.extend(inapplicable(results));
     warnings.extend(units::absent(results));
-    warnings.extend(missing_values(results));
+    warnings.extend(results.study.designs.iter().flat_map(|design| missing_values(results, design)));
     warnings.extend(unknown_cells(results));
     warnings.extend(timed_out(results));
     warnings.extend(caveats(results));
@@ -36,6 +37,12 @@ fn tally(results: &Results, counted: impl Fn(&Subject) -> usize) -> Option<(usiz
     let counts: Vec<_> = results.subjects.iter().map(|it| (&it.name, counted(it))).filter(|it| it.1 > 0).collect();
     let entries: Vec<String> = counts.iter().map(|(name, count)| format!("{name} ({count})")).collect();
     (!counts.is_empty()).then(|| (counts.iter().map(|it| it.1).sum(), short_list(&entries)))
+}
+
+fn outdated(results: &Results) -> Option<String> {
+    let changes = results.outdated.join("; ");
+    (!changes.is_empty())
+        .then(|| format!("An earlier release ran this study, and running it again gives other results: {changes}."))
 }
 
 /// Names once each technique that some subjects do not allow.
@@ -153,15 +160,16 @@ fn missing_trials(results: &Results) -> Vec<String> {
     by_reason.into_iter().filter_map(warning).collect()
 }
 
-fn missing_values(results: &Results) -> Vec<String> {
+fn missing_values(results: &Results, design: &Design) -> Vec<String> {
     let warning = |set| {
         let (suites, places) = tally(results, |subject| {
             let trials =
-                results.study.techniques.iter().flat_map(|it| results.trials_of(&subject.name, &it.label, set));
+                results.study.techniques.iter().flat_map(|it| results.trials_of(design, &subject.name, &it.label, set));
             let blind = trials.filter(|trial| trial.kept.is_some() && trial.scores.get(Metric::Fdl).is_none());
             blind.map(|trial| &trial.suite).collect::<std::collections::HashSet<_>>().len()
         })?;
-        let suites = count(suites, "suite");
+        let of_design = design.name.as_ref().map_or(String::new(), |name| format!(" of the {name} design"));
+        let suites = count(suites, "suite") + &of_design;
         Some(match set {
             None => format!("No FDL or APFD for {suites} of subjects with neither faults nor mutants: {places}."),
             set => format!(
@@ -218,7 +226,9 @@ fn skipped(subject: &Subject) -> Option<String> {
 fn thin_tests(results: &Results) -> Option<String> {
     let sets = results.fault_sets();
     let is_thin = |hypothesis: &&_| {
-        Comparison::on_sets(results, hypothesis, &sets).iter().any(|it| it.paired.subjects.len() < FEW_SUBJECTS)
+        let designs = results.study.designs.iter();
+        let mut comparisons = designs.flat_map(|design| Comparison::on_sets(results, hypothesis, design, &sets));
+        comparisons.any(|comparison| comparison.paired.subjects.len() < FEW_SUBJECTS)
     };
     let names: Vec<String> = results.study.hypotheses.iter().filter(is_thin).map(|it| it.name.clone()).collect();
     let unit = units::noun(results);

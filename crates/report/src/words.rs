@@ -26,6 +26,34 @@ pub(crate) fn short_list(items: &[String]) -> String {
     }
 }
 
+/// Each item once, in the order first met.
+pub(crate) fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = Vec::new();
+    for item in items {
+        if !seen.contains(&item) {
+            seen.push(item);
+        }
+    }
+    seen
+}
+
+/// The text with a capital first letter.
+pub(crate) fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+pub(crate) const POST_HOC: &str = "chosen after the first results were known";
+
+/// A sentence, after a space, that calls these [post hoc](POST_HOC); empty if there are none.
+pub(crate) fn chosen_late<S: AsRef<str>>([singular, plural]: [&str; 2], names: &[S]) -> String {
+    match names {
+        [] => String::new(),
+        [name] => format!(" The {singular} {} was {POST_HOC}.", name.as_ref()),
+        _ => format!(" The {plural} {} were {POST_HOC}.", list(names)),
+    }
+}
+
 /// The paragraphs that blank lines part, each on one line.
 pub(crate) fn paragraphs(text: &str) -> Vec<String> {
     let lines: Vec<&str> = text.lines().map(str::trim).collect();

@@ -7,10 +7,11 @@ use suitelab_model::{Error, Result};
 use crate::{Phase, Repeat, Trace};
 
 /// They share one scope, and each uses only those before it while it loads.
-const SCRIPTS: [&str; 10] = [
+const SCRIPTS: [&str; 11] = [
     include_str!("../templates/data.js"),
     include_str!("../templates/widgets.js"),
     include_str!("../templates/seen.js"),
+    include_str!("../templates/view.js"),
     include_str!("../templates/query.js"),
     include_str!("../templates/list.js"),
     include_str!("../templates/plot.js"),
@@ -20,15 +21,17 @@ const SCRIPTS: [&str; 10] = [
     include_str!("../templates/start.js"),
 ];
 
-/// An HTML page that needs no other file. The same arguments give the same bytes.
+/// An HTML page that needs no other file. The same arguments give the same bytes. `report` is the address of a page
+/// to link back to.
 ///
 /// # Errors
 ///
 /// If a repeat does not lie in the trace.
-pub fn browser(trace: &Trace, repeats: &[Repeat], title: &str) -> Result<String> {
+pub fn browser(trace: &Trace, repeats: &[Repeat], title: &str, report: Option<&str>) -> Result<String> {
     let json = serde_json::to_string(&Data::new(trace, repeats)?).map_err(Error::system)?;
     let values = context! {
         title,
+        report,
         style => Value::from_safe_string(include_str!("../templates/browser.css").to_owned()),
         // Only a `<` can end a script element or open a comment in it.
         data => Value::from_safe_string(json.replace('<', "\\u003c")),

@@ -101,6 +101,7 @@ const list = (() => {
     for (const each of COLUMNS) {
       byId(`sort-${each.name}`).parentNode.ariaSort = each !== column ? null : descending ? "descending" : "ascending";
     }
+    savedView.save({ column: column.name, descending, page: pager.page, chosen: chosen?.number });
   }
 
   function update() {
@@ -130,6 +131,8 @@ const list = (() => {
 
   /** @type {(repeat: Repeat) => void} */
   function visit(repeat) {
+    // So that the browser's Back leads to the list, and not off the page.
+    if (!history.state?.isVisit) history.pushState({ isVisit: true }, "");
     choose(repeat);
     byId("chosen").focus({ preventScroll: true });
     byId("chosen").scrollIntoView();
@@ -178,13 +181,19 @@ const list = (() => {
     update();
   };
   byId("back").onclick = back;
+  addEventListener("popstate", () => history.state?.isVisit || back());
   byId("seen-next").onclick = markAndGoOn;
 
   return {
     update,
     start() {
+      const place = savedView.restore();
+      column = COLUMNS.find(({ name }) => name === place.column) ?? column;
+      [descending, pager.page] = [place.descending ?? descending, place.page ?? 0];
+      // On a phone the filters start folded, which must not hide one that is in force.
+      if (conditions().length) byId("filter-box").open = true;
       update();
-      choose(rows[0]?.repeat ?? repeats[0]);
+      choose(repeats.find(({ number }) => number === place.chosen) ?? rows[0]?.repeat ?? repeats[0]);
     },
   };
 })();

@@ -1,5 +1,14 @@
 // The repeats that the user has looked at, kept in the browser for each trace.
 
+/** @type {(action: () => void) => void} Browsers may be set to refuse storage. */
+function stored(action) {
+  try {
+    action();
+  } catch {
+    byId("unsaved").hidden = false;
+  }
+}
+
 const seen = (() => {
   // FNV-1a of the tests and their messages. Times are left out, so that marks outlive a rerun of the same suite.
   let hash = 0x811c9dc5;
@@ -12,14 +21,6 @@ const seen = (() => {
   /** @type {Set<string>} */
   let marks = new Set();
 
-  /** @type {(action: () => void) => void} Browsers may be set to refuse storage. */
-  function stored(action) {
-    try {
-      action();
-    } catch {
-      byId("unsaved").hidden = false;
-    }
-  }
   const load = () => stored(() => (marks = new Set(JSON.parse(localStorage.getItem(key)))));
   load();
   // Another tab on the same trace must not overwrite this one's marks.

@@ -4,6 +4,8 @@ use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Deserializer};
 use suitelab_model::{FaultSet, Metric};
 
+use crate::SearchMode;
+
 /// An entry of `[[tables]]`.
 pub type Table = Exhibit<TableKind>;
 
@@ -26,6 +28,10 @@ pub struct Exhibit<Kind> {
     pub caption: Option<String>,
     /// The heading of a section that begins here.
     pub section: Option<String>,
+    /// A CSV file of a paper's values, to stand beside these.
+    pub printed: Option<String>,
+    /// One of the study's designs; by default the first.
+    pub design: Option<String>,
     /// Names of subjects.
     #[serde(default, alias = "subject", deserialize_with = "names")]
     #[schemars(with = "Names")]
@@ -63,6 +69,8 @@ pub struct Exhibit<Kind> {
     pub cluster: Option<usize>,
     /// What bars or boxes are grouped by.
     pub by: Option<Grouping>,
+    /// The mode in which a trace's repeats were found.
+    pub mode: Option<SearchMode>,
 }
 
 impl<Kind> Exhibit<Kind> {
@@ -74,6 +82,8 @@ impl<Kind> Exhibit<Kind> {
             title: None,
             caption: None,
             section: None,
+            printed: None,
+            design: None,
             subjects: Vec::new(),
             suites: Vec::new(),
             techniques: Vec::new(),
@@ -85,6 +95,7 @@ impl<Kind> Exhibit<Kind> {
             fault_set: None,
             cluster: None,
             by: None,
+            mode: None,
         }
     }
 }
@@ -114,6 +125,8 @@ pub enum TableKind {
     SweepBest,
     /// A paired t-test.
     TTest,
+    /// Each hypothesis's effect and findings under each design and fault set.
+    Effects,
     /// The subjects, with their tests, faults and mutants counted.
     Subjects,
     /// The traces, with their repeats counted and a link to each one's browser.
@@ -130,6 +143,12 @@ pub enum TableKind {
     Requirements,
     /// Each variable's du-paths, definition-clear or not, with the tests that cover them.
     DuPaths,
+    /// The lines on which each variable is defined and used.
+    Variables,
+    /// A basis of independent paths through a function's control-flow graph.
+    IndependentPaths,
+    /// How many requirements of each criterion each test meets.
+    CoverageCounts,
     /// Tests × requirements.
     Coverage,
     /// Each test's requirements, as a list.
@@ -177,6 +196,8 @@ pub enum FigureKind {
     Bars,
     /// The spread of scores as box plots.
     Boxes,
+    /// Each hypothesis's effect under each design and fault set, as a forest plot.
+    Effects,
     /// FDL against SSR, with the loss of as many random tests.
     TradeOff,
     /// The front of coverage against cost that `nsga-ii` finds on a suite, with the other reducers.
@@ -199,6 +220,10 @@ pub enum FigureKind {
     BlockGraph,
     /// Which classes of mutants subsume which.
     SubsumptionGraph,
+    /// The occurrences of a trace's repeats, by their length.
+    RepeatLengths,
+    /// The mean duration of a trace's repeats, by their length.
+    RepeatDurations,
 }
 
 /// What bars or boxes are grouped by.

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use suitelab_model::{FaultSet, Metric};
 use toml::Spanned;
 
-use super::{Output, Slurm, Statistics, exhibit};
+use super::{Output, Paper, Reading, Slurm, Statistics, exhibit};
 
 /// One experiment.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -44,6 +44,9 @@ pub(super) struct StudyFile {
     /// How suites are drawn from each subject's pool.
     #[schemars(with = "Option<SuitesTable>")]
     pub suites: Option<Spanned<SuitesTable>>,
+    /// In place of `suites`, several ways to draw them, each with a name. Every hypothesis is tested under each.
+    #[schemars(with = "Vec<SuitesTable>")]
+    pub designs: Vec<Spanned<SuitesTable>>,
     /// Reduction techniques.
     #[schemars(with = "Vec<TechniqueTable>")]
     pub reduce: Vec<Spanned<TechniqueTable>>,
@@ -60,6 +63,11 @@ pub(super) struct StudyFile {
     /// Claims to test.
     #[schemars(with = "Vec<HypothesisTable>")]
     pub hypotheses: Vec<Spanned<HypothesisTable>>,
+    /// Other readings of techniques, under which the hypotheses are tested again.
+    #[schemars(with = "Vec<Reading>")]
+    pub readings: Vec<Spanned<Reading>>,
+    /// The publication that the study replicates.
+    pub paper: Paper,
     /// Tables to show.
     #[schemars(with = "Vec<exhibit::Table>")]
     pub tables: Vec<Spanned<exhibit::Table>>,
@@ -75,6 +83,12 @@ pub(super) struct StudyFile {
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct SuitesTable {
+    /// For a design: its name in the results.
+    pub name: Option<String>,
+    /// For a design: why it was chosen.
+    pub description: Option<String>,
+    /// For a design: whether it was chosen after results were known.
+    pub post_hoc: Option<bool>,
     /// The way of drawing.
     pub kind: SuitesKind,
     /// For `random` and `adequate`: suites per subject. For `pool`: repeats, each with other seeds.
@@ -98,7 +112,7 @@ pub(super) enum SuitesKind {
     Fixed,
     /// Random tests.
     Random,
-    /// Random tests, then more until the criteria are covered.
+    /// Random tests, then more until the criteria are covered; shuffled.
     Adequate,
 }
 
@@ -169,6 +183,9 @@ pub(super) struct HypothesisTable {
     pub baseline_name: Option<String>,
     /// Holm's correction runs over the hypotheses of one family; by default the study's.
     pub family: Option<String>,
+    /// Whether it was chosen after results were known.
+    #[serde(default)]
+    pub post_hoc: bool,
     /// What a paper prints, where this replicates it.
     pub printed: Option<PrintedTable>,
 }

@@ -25,8 +25,28 @@ pub struct Hypothesis {
     pub baseline_name: String,
     /// Holm's correction runs over the hypotheses that share this name.
     pub family: String,
+    /// Whether it was chosen after results were known.
+    pub post_hoc: bool,
     /// What a paper prints, where this replicates it.
     pub printed: Option<Printed>,
+}
+
+impl Hypothesis {
+    /// The labels of both sides.
+    pub fn labels(&self) -> impl Iterator<Item = &String> {
+        self.technique.iter().chain(&self.baseline)
+    }
+}
+
+/// Fails unless the study has the technique, and the technique can have the metric.
+pub(super) fn check_scored(techniques: &[Technique], label: &str, metric: Metric) -> Result<()> {
+    let technique = technique::find(techniques, label)?;
+    let is_partial = technique.task() == Task::Reduce || technique.budget.is_some();
+    if is_partial && matches!(metric, Metric::Apfd | Metric::Apfdc) {
+        let error = Error::input(format!("\"{label}\" keeps a part of the suite, so it has no {}", metric.title()));
+        return Err(error.help("compare napfd, fdl or ssr"));
+    }
+    Ok(())
 }
 
 pub(super) fn check_all(
@@ -59,15 +79,7 @@ fn check(
     let metric = table.metric;
     let side = |labels: OneOrMany<String>, name: Option<String>| {
         let labels = labels.as_slice().to_vec();
-        for label in &labels {
-            let technique = technique::find(techniques, label)?;
-            let is_partial = technique.task() == Task::Reduce || technique.budget.is_some();
-            if is_partial && matches!(metric, Metric::Apfd | Metric::Apfdc) {
-                let error =
-                    Error::input(format!("\"{label}\" keeps a part of the suite, so it has no {}", metric.title()));
-                return Err(error.help("compare napfd, fdl or ssr"));
-            }
-        }
+        labels.iter().try_for_each(|label| check_scored(techniques, label, metric))?;
         let name = match &labels[..] {
             [] => return Err(Error::input("a side of the hypothesis is empty").help("name a technique's label")),
             [label] => name.unwrap_or_else(|| label.clone()),
@@ -79,5 +91,6 @@ fn check(
     let (baseline, baseline_name) = side(table.baseline, table.baseline_name)?;
     let family = table.family.unwrap_or_else(|| title.to_owned());
     let printed = table.printed.map(|keys| printed.printed(keys)).transpose()?;
-    Ok(Hypothesis { name, metric, technique, baseline, technique_name, baseline_name, family, printed })
+    let post_hoc = table.post_hoc;
+    Ok(Hypothesis { name, metric, technique, baseline, technique_name, baseline_name, family, post_hoc, printed })
 }

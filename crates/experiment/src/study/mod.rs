@@ -1,10 +1,13 @@
 //! A study, checked and ready to run.
 
+mod design;
 pub mod exhibit;
 mod file;
 mod hypothesis;
+mod paper;
 mod printed;
 mod programs;
+mod reading;
 mod schema;
 mod slurm;
 mod sources;
@@ -15,21 +18,24 @@ mod technique;
 
 use std::path::{Path, PathBuf};
 
+pub use design::Design;
 use file::StudyFile;
 pub use hypothesis::Hypothesis;
-pub use printed::Printed;
+pub use paper::Paper;
+pub use printed::{Printed, PrintedRow, PrintedValues};
 pub use programs::Programs;
+pub use reading::Reading;
 pub use schema::schema;
 pub use slurm::Slurm;
 pub(crate) use sources::Folders;
 pub use sources::Source;
 pub use statistics::{StatisticalTest, Statistics};
 use suitelab_formats::TomlFile;
-use suitelab_model::{FaultSet, Metric, Result, Task};
+use suitelab_model::{Error, FaultSet, Metric, Result, Task};
 pub use technique::Technique;
 use toml::Spanned;
 
-use crate::Suites;
+use crate::{Subject, Suite};
 
 /// One experiment, as its TOML file describes it.
 #[derive(Debug)]
@@ -51,8 +57,8 @@ pub struct Study {
     pub preferred_criteria: Vec<String>,
     /// Whether a dataset that lacks what a technique reads gives missing trials, and no error.
     pub skip_inapplicable: bool,
-    /// How suites are drawn.
-    pub suites: Suites,
+    /// The ways in which suites are drawn; at least one. A report shows the first unless it says otherwise.
+    pub designs: Vec<Design>,
     /// What trials are scored on. If empty, each dataset's faults, or else its mutants.
     pub fault_sets: Vec<FaultSet>,
     /// The metrics to show. If empty, those that fit the tasks.
@@ -67,15 +73,20 @@ pub struct Study {
     pub outputs: Vec<Output>,
     /// Claims to test.
     pub hypotheses: Vec<Hypothesis>,
+    /// Other readings of techniques, under which the hypotheses are tested again.
+    pub readings: Vec<Reading>,
+    /// The publication that it replicates.
+    pub paper: Paper,
+    /// The files of printed values that its tables and figures name.
+    pub printed_values: Vec<PrintedValues>,
     /// Tables to show.
     pub tables: Vec<Spanned<exhibit::Table>>,
     /// Figures to show.
     pub figures: Vec<Spanned<exhibit::Figure>>,
     /// What it asks of a cluster.
     pub slurm: Slurm,
-    /// The text of each printed table that the hypotheses name.
+    /// The text of each printed table that the study names.
     pub(crate) printed_tables: Vec<String>,
-    pub(crate) suites_line: usize,
     pub(crate) fault_sets_line: usize,
 }
 
@@ -118,9 +129,7 @@ impl Study {
     ) -> Result<Self> {
         let keys: StudyFile = file.parse()?;
         let line = |span: Option<std::ops::Range<usize>>| span.map_or(1, |span| file.line(span.start));
-        let suites_line = line(keys.suites.as_ref().map(Spanned::span));
         let fault_sets_line = line(keys.fault_sets.as_ref().map(Spanned::span));
-        let suites = keys.suites.map_or(Ok(Suites::Pool), |table| suites::check(table.into_inner()));
         let mut fault_sets = keys.fault_sets.map(Spanned::into_inner).unwrap_or_default();
         fault_sets.sort();
         fault_sets.dedup();
@@ -133,6 +142,14 @@ impl Study {
         let title = keys.title.unwrap_or(stem);
         let mut printed = printed::Tables { locate, read: Vec::new() };
         let hypotheses = hypothesis::check_all(&file, keys.hypotheses, &techniques, &title, &mut printed)?;
+        let readings = reading::check_all(&file, keys.readings, &techniques, &hypotheses)?;
+        let of_tables = keys.tables.iter().map(|table| &table.get_ref().printed);
+        let mut printed_values: Vec<PrintedValues> = Vec::new();
+        for name in of_tables.chain(keys.figures.iter().map(|figure| &figure.get_ref().printed)).flatten() {
+            if printed_values.iter().all(|values| values.name != *name) {
+                printed_values.push(printed.values(name)?);
+            }
+        }
         let statistics_line = line(keys.statistics.as_ref().map(Spanned::span));
         let statistics = keys.statistics.map(Spanned::into_inner).unwrap_or_default().checked();
         let slurm_line = line(keys.slurm.as_ref().map(Spanned::span));
@@ -157,17 +174,40 @@ impl Study {
             description: keys.description,
             seed: keys.seed,
             sources,
-            suites: suites.map_err(|error| error.at(file.path(), suites_line))?,
+            designs: design::check_all(&file, keys.suites, keys.designs)?,
             fault_sets,
             metrics: keys.metrics,
             hypotheses,
+            readings,
+            paper: keys.paper,
+            printed_values,
             techniques,
             tables: keys.tables,
             figures: keys.figures,
-            suites_line,
             fault_sets_line,
             file,
         })
+    }
+
+    /// The design of this name, or without a name the first.
+    pub fn design(&self, name: Option<&str>) -> Result<&Design> {
+        let Some(name) = name else { return Ok(&self.designs[0]) };
+        let names = || self.designs.iter().filter_map(|design| design.name.as_deref());
+        let found = self.designs.iter().find(|design| design.name.as_deref() == Some(name));
+        found.ok_or_else(|| match names().next() {
+            Some(_) => Error::unknown("design", name, names()),
+            None => Error::input(format!("there is no design \"{name}\"")).help("list it under [[designs]]"),
+        })
+    }
+
+    /// A subject's suites, design after design.
+    pub(crate) fn suites(&self, subject: &Subject) -> Result<Vec<Suite>> {
+        let mut suites = Vec::new();
+        for design in &self.designs {
+            let drawn = design.draw(subject, self.seed);
+            suites.extend(drawn.map_err(|error| error.context(&subject.name).at(self.file.path(), design.line))?);
+        }
+        Ok(suites)
     }
 
     /// The technique with this label.

@@ -51,6 +51,7 @@ pub(super) fn check(table: SuitesTable) -> Result<Suites> {
             Suites::Adequate {
                 count: count()?,
                 size,
+                shuffled: true,
                 criteria: criteria.ok_or_else(|| needs("criteria = [\"branch\"]"))?,
             }
         }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use suitelab_formats::TomlFile;
 use suitelab_model::{Error, Result, Task};
-use suitelab_optimizers::{Configured, Options};
+use suitelab_optimizers::{Configured, Options, Value};
 use toml::Spanned;
 
 use super::file::{OneOrMany, TechniqueTable};
@@ -49,11 +49,29 @@ impl Technique {
         let error = self.configured.check(&subject.dataset).err()?;
         error.to_string().lines().next().map(String::from)
     }
+
+    /// Changes an option of a built-in technique.
+    pub(crate) fn set_option(&mut self, name: &str, value: Value, preferred: &[String]) -> Result<()> {
+        self.options.insert(name.to_owned(), value);
+        let configured = Configured::new(self.task(), self.configured.info().name, &self.criteria, &self.options)?;
+        self.configured = preferring(configured, &self.criteria, preferred);
+        Ok(())
+    }
 }
 
 impl std::fmt::Debug for Technique {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_tuple("Technique").field(&self.label).finish()
+    }
+}
+
+/// Lets a technique read the study's preferred criteria, if it has none of its own or asks for them.
+fn preferring(configured: Configured, criteria: &[String], preferred: &[String]) -> Configured {
+    let has_none = criteria.is_empty() && configured.info().default_criteria.is_empty();
+    if !preferred.is_empty() && (has_none || criteria == [PREFERRED]) {
+        configured.preferring(preferred)
+    } else {
+        configured
     }
 }
 
@@ -73,10 +91,7 @@ pub(super) fn check_all(
         let line = file.line(table.get_ref().technique.as_ref().map_or(table.span(), Spanned::span).start);
         for setting in sweep::settings(file, table.get_ref(), line)? {
             let mut technique = check(file, line, task, table.get_ref(), setting)?;
-            let has_none = technique.criteria.is_empty() && technique.configured.info().default_criteria.is_empty();
-            if !preferred.is_empty() && (has_none || technique.criteria == [PREFERRED]) {
-                technique.configured = technique.configured.preferring(preferred);
-            }
+            technique.configured = preferring(technique.configured, &technique.criteria, preferred);
             if !labels.insert(technique.label.clone()) {
                 let error = Error::input(format!("two techniques are labelled \"{}\"", technique.label));
                 return Err(error.at(file.path(), technique.line).help("give one of them label = \"…\""));

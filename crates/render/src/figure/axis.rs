@@ -55,6 +55,10 @@ impl Axis {
         }
     }
 
+    pub(super) fn label(&self) -> &str {
+        &self.label
+    }
+
     /// Draws the axis at the left of a plot that runs from zero to `width`, with a grid line at each tick.
     pub(super) fn draw_left(&self, canvas: &mut Canvas, scale: &Scale, width: f64) {
         let mut widest: f64 = 0.0;
@@ -72,11 +76,7 @@ impl Axis {
 
     /// Draws the axis under a plot that runs from zero down to `height`, with a grid line at each tick.
     pub(super) fn draw_below(&self, canvas: &mut Canvas, scale: &Scale, height: f64) {
-        for (x, label) in scale.ticks() {
-            canvas.line([(x, 0.0), (x, height + 4.0)], Stroke::solid(GRID, 1.0));
-            canvas.text(&label, (x, height + 13.0), NORMAL, Anchor::Middle);
-        }
-        canvas.line([(scale.from, height), (scale.to, height)], Stroke::solid(GREY, 1.0));
+        scale.draw_below(canvas, height);
         label_below(canvas, &self.label, scale.to);
     }
 }
@@ -88,6 +88,8 @@ pub(super) struct Scale {
     last: i32,
     from: f64,
     to: f64,
+    /// The pixels between each end and its tick.
+    margin: f64,
 }
 
 impl Scale {
@@ -95,13 +97,33 @@ impl Scale {
         let step = round_step(high / 6.0 - low / 6.0);
         // The allowance keeps 100.00000000000001 from adding a step.
         let (first, last) = ((low / step + 1e-9).floor() as i32, (high / step - 1e-9).ceil() as i32);
-        Self { step, first, last, from, to }
+        Self { step, first, last, from, to, margin: 0.0 }
+    }
+
+    /// Moves the outer ticks in from the ends, so that no value lies on the axis that crosses this one.
+    pub(super) fn with_margin(self, margin: f64) -> Self {
+        Self { margin, ..self }
+    }
+
+    /// Draws the ticks under a plot that runs from zero down to `height`, each with a grid line.
+    pub(super) fn draw_below(&self, canvas: &mut Canvas, height: f64) {
+        // On a short axis, long numbers leave no room to label every tick.
+        let room = text::widest(self.ticks().map(|(_, label)| label), NORMAL) + 3.0;
+        let every = (room / (self.at(self.step) - self.at(0.0)).abs()).ceil().max(1.0) as i32;
+        for (tick, (x, label)) in (self.first..).zip(self.ticks()) {
+            canvas.line([(x, 0.0), (x, height + 4.0)], Stroke::solid(GRID, 1.0));
+            if tick % every == 0 {
+                canvas.text(&label, (x, height + 13.0), NORMAL, Anchor::Middle);
+            }
+        }
+        canvas.line([(self.from, height), (self.to, height)], Stroke::solid(GREY, 1.0));
     }
 
     /// The pixel of `value`.
     pub(super) fn at(&self, value: f64) -> f64 {
         let share = (value / self.step - f64::from(self.first)) / f64::from(self.last - self.first);
-        self.from + share * (self.to - self.from)
+        let margin = self.margin.copysign(self.to - self.from);
+        self.from + margin + share * (self.to - self.from - 2.0 * margin)
     }
 
     /// The pixel and the label of each tick.
@@ -151,7 +173,12 @@ pub(super) fn names_below(canvas: &mut Canvas, names: &[String], first: f64, slo
             below.lines(&lines, (x, lines.len() as f64 * text::leading(NORMAL) / 2.0), NORMAL, Anchor::Middle);
         } else {
             let most = (room / text::leading(NORMAL)) as usize;
-            below.upward_lines(&text::wrap(name, NORMAL, 170.0, most), (x, 0.0), NORMAL, Anchor::End);
+            below.upward_lines(
+                &text::wrap(name, NORMAL, if most > 1 { 170.0 } else { 340.0 }, most),
+                (x, 0.0),
+                NORMAL,
+                Anchor::End,
+            );
         }
     }
     canvas.stack(below, 3.0);

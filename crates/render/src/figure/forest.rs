@@ -3,31 +3,47 @@
 use suitelab_model::Result;
 
 use super::axis::{Axis, Scale};
-use super::values::{bounded, finite, one_each, strings};
+use super::values::{bounded, distinct, finite, one_each, position, strings};
 use crate::draw::palette::{self, GREY, GRID, INK};
-use crate::draw::text::{self, NORMAL, SMALL};
+use crate::draw::text::{self, LARGE, NORMAL, SMALL};
 use crate::draw::{Anchor, Canvas, Legend, Stroke, Swatch, symbol};
 
-/// Rows of estimates along one axis, with a line at zero.
+/// Blocks of rows, one under another. Series of one name look alike in all of them.
 #[derive(Clone, Debug)]
 pub struct Forest {
-    axis: Axis,
-    rows: Vec<String>,
-    series: Vec<ForestSeries>,
-    marks: Vec<(String, Vec<Option<f64>>)>,
+    blocks: Vec<ForestBlock>,
 }
 
 impl Forest {
-    /// The series lie one under another in each row.
-    pub fn new(
-        axis: Axis,
-        rows: impl IntoIterator<Item = impl Into<String>>,
-        series: impl IntoIterator<Item = ForestSeries>,
-    ) -> Self {
-        Self { axis, rows: strings(rows), series: series.into_iter().collect(), marks: Vec::new() }
+    /// Each block has a scale of its own.
+    pub fn new(blocks: impl IntoIterator<Item = ForestBlock>) -> Self {
+        Self { blocks: blocks.into_iter().collect() }
+    }
+}
+
+/// Rows of estimates, in panels side by side on one scale, each with a line at zero.
+#[derive(Clone, Debug)]
+pub struct ForestBlock {
+    axis: Axis,
+    rows: Vec<String>,
+    panels: Vec<(String, Vec<ForestSeries>)>,
+    marks: Vec<(String, Vec<Option<f64>>)>,
+}
+
+impl ForestBlock {
+    /// Rows without a panel yet. The axis's label heads the block.
+    pub fn new(axis: Axis, rows: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { axis, rows: strings(rows), panels: Vec::new(), marks: Vec::new() }
     }
 
-    /// Adds a hollow mark in each row, such as a printed value.
+    /// Adds a panel at the right. Its series lie one under another in each row.
+    #[must_use]
+    pub fn panel(mut self, title: impl Into<String>, series: impl IntoIterator<Item = ForestSeries>) -> Self {
+        self.panels.push((title.into(), series.into_iter().collect()));
+        self
+    }
+
+    /// Adds a hollow mark in each row of every panel, such as a printed value.
     #[must_use]
     pub fn marks(mut self, label: impl Into<String>, values: impl IntoIterator<Item = impl Into<Option<f64>>>) -> Self {
         self.marks.push((label.into(), finite(values)));
@@ -57,53 +73,99 @@ impl ForestSeries {
     }
 }
 
-const WIDTH: f64 = 460.0;
+/// The room for a row's name. With one narrow panel it fits a phone.
+const NAME_WIDTH: f64 = 140.0;
+/// The width of a panel where all stand alone, and where some stand side by side.
+const PANEL_WIDTHS: [f64; 2] = [460.0, 200.0];
+/// The space after a panel, in which missing values are noted.
+const GAP: f64 = 44.0;
 /// The height that a series, or a kind of mark, takes of a row.
 const LANE: f64 = 11.0;
 
+/// The distinct names in a plot, whose positions choose their colours and shapes.
+struct Keys<'a> {
+    series: Vec<&'a str>,
+    marks: Vec<&'a str>,
+}
+
 impl Forest {
     pub(super) fn draw(&self) -> Result<Canvas> {
-        for series in &self.series {
+        self.blocks.iter().try_for_each(ForestBlock::check)?;
+        let keys = Keys {
+            series: distinct(self.blocks.iter().flat_map(ForestBlock::series).map(|series| &series.name)),
+            marks: distinct(self.blocks.iter().flat_map(|block| &block.marks).map(|(label, _)| label)),
+        };
+        let mut plot = Canvas::default();
+        let width = PANEL_WIDTHS[usize::from(self.blocks.iter().any(|block| block.panels.len() > 1))];
+        self.blocks.iter().for_each(|block| plot.stack(block.draw(&keys, width), 18.0));
+
+        let mut legend = Legend::default();
+        keys.series.iter().enumerate().for_each(|(index, name)| legend.add(name, Swatch::Symbol(index, None)));
+        keys.marks.iter().enumerate().for_each(|(index, label)| legend.add(label, Swatch::Marker(index)));
+        let mut canvas = legend.above(Canvas::default(), NAME_WIDTH + PANEL_WIDTHS[1]);
+        canvas.stack(plot, 14.0);
+        Ok(canvas)
+    }
+}
+
+impl ForestBlock {
+    fn series(&self) -> impl Iterator<Item = &ForestSeries> {
+        self.panels.iter().flat_map(|(_, series)| series)
+    }
+
+    fn check(&self) -> Result<()> {
+        for series in self.series() {
             let lengths = series.intervals.iter().map(Vec::len).chain([series.estimates.len()]);
             one_each(&series.name, lengths, self.rows.len(), "rows")?;
         }
-        self.marks.iter().try_for_each(|(label, values)| one_each(label, [values.len()], self.rows.len(), "rows"))?;
+        self.marks.iter().try_for_each(|(label, values)| one_each(label, [values.len()], self.rows.len(), "rows"))
+    }
 
-        let marks = self.marks.iter().flat_map(|(_, values)| values).flatten().copied();
-        let scale = self.axis.scale(self.series.iter().flat_map(ForestSeries::extent).chain(marks), 0.0, WIDTH);
-        let names: Vec<_> = self.rows.iter().map(|name| text::wrap(name, NORMAL, 280.0, 3)).collect();
-        let lanes = (self.series.len() + self.marks.len()) as f64;
+    /// `width` is that of each panel.
+    fn draw(&self, keys: &Keys, width: f64) -> Canvas {
+        let left = |panel: usize| NAME_WIDTH + 8.0 + panel as f64 * (width + GAP);
+        let right = left(self.panels.len().max(1)) - GAP;
+        let names: Vec<_> = self.rows.iter().map(|name| text::wrap(name, NORMAL, NAME_WIDTH, 6)).collect();
+        let most_series = self.panels.iter().map(|(_, series)| series.len()).max().unwrap_or(0);
+        let lanes = (most_series + self.marks.len()) as f64;
         let lines = names.iter().map(Vec::len).max().unwrap_or(1) as f64;
-        let pitch = (lanes * LANE).max(lines * text::leading(NORMAL)) + 10.0;
+        let pitch = (lanes * LANE).max(lines * text::leading(NORMAL)) + 8.0;
         let height = pitch * names.len().max(1) as f64;
+        let middle = |row: usize| (row as f64 + 0.5) * pitch;
+        let lane = |row, index: usize| middle(row) + (index as f64 - (lanes - 1.0) / 2.0) * LANE;
 
         let mut plot = Canvas::default();
-        let left = -14.0 - text::widest(names.iter().flatten(), NORMAL);
-        for top in (1..names.len()).step_by(2).map(|row| row as f64 * pitch) {
-            plot.rectangle((left, top), (WIDTH, top + pitch), palette::tint(GRID, 0.65));
+        for top in (0..names.len()).step_by(2).map(|row| row as f64 * pitch) {
+            plot.rectangle((-4.0, top), (right, top + pitch), palette::tint(GRID, 0.65));
         }
-        self.axis.draw_below(&mut plot, &scale, height);
-        plot.line([(scale.at(0.0), 0.0), (scale.at(0.0), height)], Stroke::solid(GREY, 1.2));
-        for (row, name) in names.iter().enumerate() {
-            let middle = (row as f64 + 0.5) * pitch;
-            let lane = |index: usize| middle + (index as f64 - (lanes - 1.0) / 2.0) * LANE;
-            plot.lines(name, (-10.0, middle), NORMAL, Anchor::End);
-            for (index, series) in self.series.iter().enumerate() {
-                series.draw(&mut plot, &scale, row, index, lane(index));
-            }
-            for (index, (_, values)) in self.marks.iter().enumerate() {
-                if let Some(value) = values[row] {
-                    plot.marker((scale.at(value), lane(self.series.len() + index)), index, 3.5, INK);
+        names.iter().enumerate().for_each(|(row, name)| plot.lines(name, (0.0, middle(row)), NORMAL, Anchor::Start));
+        for (panel, (title, series)) in self.panels.iter().enumerate() {
+            let marks = self.marks.iter().flat_map(|(_, values)| values).flatten().copied();
+            let values = self.series().flat_map(ForestSeries::extent).chain(marks);
+            let scale = self.axis.scale(values, left(panel), left(panel) + width);
+            plot.text(&text::shorten(title, NORMAL, width), (left(panel) + width / 2.0, -10.0), NORMAL, Anchor::Middle);
+            scale.draw_below(&mut plot, height);
+            plot.line([(scale.at(0.0), 0.0), (scale.at(0.0), height)], Stroke::solid(GREY, 1.2));
+            for row in 0..names.len() {
+                for (index, series) in series.iter().enumerate() {
+                    let place = (left(panel) + width, lane(row, index));
+                    series.draw(&mut plot, &scale, row, position(&keys.series, &series.name), place);
+                }
+                for (index, (label, values)) in self.marks.iter().enumerate() {
+                    let Some(value) = values[row] else { continue };
+                    plot.marker(
+                        (scale.at(value), lane(row, most_series + index)),
+                        position(&keys.marks, label),
+                        3.5,
+                        INK,
+                    );
                 }
             }
         }
-
-        let mut legend = Legend::default();
-        for (index, series) in self.series.iter().enumerate() {
-            legend.add(&series.name, Swatch::Symbol(index, None));
-        }
-        self.marks.iter().enumerate().for_each(|(index, (label, _))| legend.add(label, Swatch::Marker(index)));
-        Ok(legend.above(plot, WIDTH))
+        let mut canvas = Canvas::default();
+        canvas.lines(&text::wrap(self.axis.label(), LARGE, right, 3), (0.0, 0.0), LARGE, Anchor::Start);
+        canvas.stack(plot, 6.0);
+        canvas
     }
 }
 
@@ -114,7 +176,8 @@ impl ForestSeries {
         self.estimates.iter().flatten().copied().chain(ends)
     }
 
-    fn draw(&self, canvas: &mut Canvas, scale: &Scale, row: usize, index: usize, y: f64) {
+    /// Draws a row's estimate at the height `y`, in a panel that ends at `right`.
+    fn draw(&self, canvas: &mut Canvas, scale: &Scale, row: usize, index: usize, (right, y): (f64, f64)) {
         let colour = palette::series(index);
         if let Some((low, high)) = self.intervals.as_ref().and_then(|intervals| intervals[row]) {
             let (low, high, top, bottom) = (scale.at(low), scale.at(high), y - 3.0, y + 3.0);
@@ -125,8 +188,8 @@ impl ForestSeries {
             Some(value) => canvas.polygon(symbol::outline(index, (scale.at(value), y), 3.5), colour),
             // Beside the plot, where it cannot be read as a value.
             None => {
-                canvas.polygon(symbol::outline(index, (WIDTH + 12.0, y), 2.5), colour);
-                canvas.text("n/a", (WIDTH + 18.0, y), SMALL, Anchor::Start);
+                canvas.polygon(symbol::outline(index, (right + 8.0, y), 2.5), colour);
+                canvas.text("n/a", (right + 14.0, y), SMALL, Anchor::Start);
             }
         }
     }

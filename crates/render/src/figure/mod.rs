@@ -25,7 +25,7 @@ pub use boxes::{BoxPanel, BoxPlot, BoxSeries, BoxSummary};
 pub use curves::{Curve, Curves};
 pub use dendrogram::Dendrogram;
 pub use flow::{FlowGraph, NodeShape};
-pub use forest::{Forest, ForestSeries};
+pub use forest::{Forest, ForestBlock, ForestSeries};
 pub use heat::HeatMap;
 pub use ranks::CriticalDifference;
 pub use scatter::{Scatter, ScatterPoint, ScatterSeries};

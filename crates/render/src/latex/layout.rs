@@ -31,6 +31,7 @@ impl Layout {
 
     fn wrapped(table: &Table, room: usize) -> Self {
         let lines = |cell: &crate::Cell| match &cell.value {
+            _ if !cell.notes.is_empty() => wrap(&spell(&cell.shown_with_notes()), room),
             Value::Text(text) => wrap(&spell(text), room),
             _ => vec![cell.shown()],
         };

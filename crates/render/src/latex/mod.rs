@@ -88,6 +88,7 @@ fn body(row: &[Cell], lines: &[Vec<String>], columns: &[usize]) -> Vec<String> {
 fn field(cell: &Cell, text: &str, last: bool) -> String {
     let mut field = match cell.value {
         Value::Text(_) => escape(text),
+        _ if !cell.notes.is_empty() => escape(text),
         _ => escape(&text.replace('-', "−")),
     };
     if cell.emphasised {

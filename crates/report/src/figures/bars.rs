@@ -7,6 +7,7 @@ use suitelab_stats::{TTest, mean, variance};
 
 use super::groups::Groups;
 use crate::piece::Piece;
+use crate::printed::PrintedScores;
 use crate::scope::Scope;
 use crate::scores::{Score, Scored, USUAL};
 
@@ -15,6 +16,10 @@ pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
     let by = scope.by.unwrap_or(if scope.subjects.len() > 1 { Grouping::Subject } else { Grouping::Technique });
     let groups = Groups::new(&scored, by);
     let sampled = groups.is_sampled();
+    let printed = PrintedScores::new(scope)?;
+    let printed_of = |score: &Score| {
+        Some(groups.printed(&printed, score)).filter(|series| series.iter().flatten().any(Option::is_some))
+    };
     let panel = |score: &Score| {
         let (mut lines, mut marks) = (Vec::new(), Vec::new());
         for reference in score.references() {
@@ -26,6 +31,7 @@ pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
                 None => marks.push((title, means)),
             }
         }
+        marks.extend(printed_of(score).map(|values| ("Printed", values)));
         let series = groups.samples(score).into_iter().enumerate().map(|(at, (name, bars))| {
             let mut series = BarSeries::new(name, bars.iter().map(|values| mean(values)));
             if sampled {
@@ -33,11 +39,26 @@ pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
             }
             marks.iter().fold(series, |series, (title, means)| series.marks(*title, means[at].clone()))
         });
-        // Losses are often a few percent, which an axis to 100 would flatten.
-        let axis = Axis::new(score.heading()).up_to(if score.metric.higher_is_better() { 100.0 } else { 1.0 });
+        let axis = axis(score.heading(), score.metric);
         lines.into_iter().fold(BarPanel::new(axis, series), |panel, (title, value)| panel.reference(title, value))
     };
-    let mut chart = BarChart::new(&groups.categories, scored.scores.iter().map(panel));
+    // The paper's own figure, drawn from its values, stands above ours. A few values make no such figure.
+    let printed_panel = |score: &Score| {
+        let names = groups.samples(score).into_iter().map(|(name, _)| name);
+        let is_mostly_known = |series: &Vec<Vec<Option<f64>>>| {
+            2 * series.iter().flatten().flatten().count() > series.iter().flatten().count()
+        };
+        let series =
+            names.zip(printed_of(score).filter(is_mostly_known)?).map(|(name, values)| BarSeries::new(name, values));
+        Some(BarPanel::new(axis(format!("{}, printed (%)", score.metric.title()), score.metric), series))
+    };
+    let (mut panels, mut has_panel) = (Vec::new(), false);
+    for scores in scored.scores.chunk_by(|a, b| a.metric == b.metric) {
+        let printed = printed_panel(&scores[0]);
+        has_panel |= printed.is_some();
+        panels.extend(printed.into_iter().chain(scores.iter().map(panel)));
+    }
+    let mut chart = BarChart::new(&groups.categories, panels);
     if let Some(label) = groups.label() {
         chart = chart.category_label(label);
     }
@@ -48,11 +69,20 @@ pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
     if sampled {
         reading += " Whiskers give the 95% confidence interval of that mean.";
     }
+    if has_panel {
+        reading += " The printed values have a panel of their own, and are marked in ours.";
+    }
+    let has_printed = scored.scores.iter().any(|score| printed_of(score).is_some());
     let title = match &scope.subjects[..] {
         [subject] => format!("Scores on {}", subject.name),
         _ => "Scores".to_owned(),
     };
-    Ok(vec![Piece::figure(title, reading + &scored.legend(), chart)])
+    Ok(vec![Piece { has_printed, ..Piece::figure(title, reading + &scored.legend(), chart) }])
+}
+
+fn axis(label: String, metric: Metric) -> Axis {
+    // Losses are often a few percent, which an axis to 100 would flatten.
+    Axis::new(label).up_to(if metric.higher_is_better() { 100.0 } else { 1.0 })
 }
 
 /// Student's 95% interval of the mean, cut to the metric's range.

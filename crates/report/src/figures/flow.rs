@@ -2,19 +2,13 @@
 
 use std::collections::HashMap;
 
-use suitelab_model::details::{FlowEdge, FlowNode};
-use suitelab_model::{Error, Result};
+use suitelab_model::Result;
+use suitelab_model::details::FlowNode;
 use suitelab_render::{FlowGraph, NodeShape};
 
-use crate::piece::{Piece, one_of};
+use crate::flow::{self, Flow};
+use crate::piece::Piece;
 use crate::scope::Scope;
-use crate::tables::unmeasured;
-
-/// One function's graph.
-struct Flow<'a> {
-    nodes: Vec<&'a FlowNode>,
-    edges: Vec<&'a FlowEdge>,
-}
 
 impl Flow<'_> {
     fn shape(&self, node: &FlowNode) -> NodeShape {
@@ -29,24 +23,7 @@ impl Flow<'_> {
 }
 
 fn each_function(scope: &Scope, draw: impl Fn(&Flow) -> Piece) -> Result<Vec<Piece>> {
-    scope.each_subject(|subject| {
-        let details = &subject.dataset.details;
-        let mut all: Vec<&String> = details.nodes.iter().map(|node| &node.function).collect();
-        all.dedup();
-        if all.is_empty() {
-            return Err(unmeasured("control-flow graphs"));
-        }
-        let selected = if scope.functions.is_empty() { all.clone() } else { scope.functions.iter().collect() };
-        let piece = |name: &String| {
-            if !all.contains(&name) {
-                return Err(Error::unknown("measured function", name, &all));
-            }
-            let nodes = details.nodes.iter().filter(|node| node.function == *name).collect();
-            let edges = details.edges.iter().filter(|edge| edge.function == *name).collect();
-            Ok(draw(&Flow { nodes, edges }).about(one_of(&all, name)))
-        };
-        selected.into_iter().map(piece).collect()
-    })
+    scope.each_subject(|subject| flow::each_function(scope, &subject.dataset, &draw))
 }
 
 pub(super) fn statements(scope: &Scope) -> Result<Vec<Piece>> {
@@ -68,13 +45,7 @@ pub(super) fn statements(scope: &Scope) -> Result<Vec<Piece>> {
 
 pub(super) fn blocks(scope: &Scope) -> Result<Vec<Piece>> {
     each_function(scope, |flow| {
-        let mut blocks: Vec<Vec<&FlowNode>> = Vec::new();
-        for &node in &flow.nodes {
-            match blocks.iter_mut().find(|block| !node.block.is_empty() && block[0].block == node.block) {
-                Some(block) => block.push(node),
-                None => blocks.push(vec![node]),
-            }
-        }
+        let blocks = flow.blocks();
         let (mut graph, mut places) = (FlowGraph::new(), HashMap::new());
         for block in &blocks {
             let name = Some(block[0].block.as_str()).filter(|name| !name.is_empty());

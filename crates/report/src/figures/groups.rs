@@ -8,6 +8,7 @@ use suitelab_experiment::{Subject, Technique};
 use suitelab_stats::mean;
 
 use crate::check::suite_names;
+use crate::printed::PrintedScores;
 use crate::scores::{Score, Scored};
 use crate::{units, words};
 
@@ -26,7 +27,7 @@ pub(super) struct Groups<'a> {
 impl<'a> Groups<'a> {
     pub(super) fn new(scored: &'a Scored<'a>, by: Grouping) -> Self {
         let scope = scored.scope;
-        let all = || suite_names(&scope.results.study.suites);
+        let all = || suite_names(&scope.design.suites);
         let suites = if scope.suites.is_empty() { all() } else { scope.suites.to_vec() };
         let sizes = if by == Grouping::Size { size_ranges(scored) } else { Vec::new() };
         let name = |range: &RangeInclusive<usize>| match range.clone().into_inner() {
@@ -53,7 +54,7 @@ impl<'a> Groups<'a> {
 
     /// Whether the values are a sample. Fixed suites are no sample of anything.
     pub(super) fn is_sampled(&self) -> bool {
-        let random = self.scored.scope.results.study.suites.is_random();
+        let random = self.scored.scope.design.suites.is_random();
         self.over_subjects() || (self.by != Grouping::Suite && self.suites.len() > 1 && random)
     }
 
@@ -97,6 +98,24 @@ impl<'a> Groups<'a> {
         }
         let groups = |technique| (0..self.categories.len()).map(|at| self.sample(at, technique, score)).collect();
         techniques.map(|technique| (words::label(technique), groups(technique))).collect()
+    }
+
+    /// For each series, the paper's value in each category.
+    pub(super) fn printed(&self, printed: &PrintedScores, score: &Score) -> Vec<Vec<Option<f64>>> {
+        let value = |category: usize, technique| {
+            let (subject, suite) = match self.by {
+                Grouping::Subject => (Some(&*self.categories[category]), None),
+                Grouping::Suite => (None, Some(&*self.categories[category])),
+                Grouping::Size => return None,
+                _ => (None, None),
+            };
+            printed.get(technique, [subject, suite], score.metric)
+        };
+        let techniques = self.scored.techniques.iter();
+        if self.by == Grouping::Technique {
+            return vec![techniques.enumerate().map(|(at, technique)| value(at, technique)).collect()];
+        }
+        techniques.map(|technique| (0..self.categories.len()).map(|at| value(at, technique)).collect()).collect()
     }
 
     /// For each series, its mean in each category.

@@ -9,6 +9,7 @@ mod groups;
 mod maps;
 mod pareto;
 mod ranks;
+mod repeats;
 mod trade_off;
 
 use suitelab_experiment::exhibit::FigureKind;
@@ -21,6 +22,9 @@ pub(crate) fn draw(kind: FigureKind, scope: &Scope) -> Result<Vec<Piece>> {
     match kind {
         FigureKind::Bars => bars::draw(scope),
         FigureKind::Boxes => boxes::draw(scope),
+        FigureKind::Effects => crate::by_design::figure(scope),
+        FigureKind::RepeatLengths => repeats::lengths(scope),
+        FigureKind::RepeatDurations => repeats::durations(scope),
         FigureKind::TradeOff => trade_off::draw(scope),
         FigureKind::Pareto => pareto::draw(scope),
         FigureKind::CriticalDifference => ranks::draw(scope),

@@ -24,11 +24,7 @@ pub(crate) fn kills(subject: &Subject) -> Result<&Matrix> {
 
 /// The selected suites by name; the pool stands in for random suites of which none is named.
 fn suites<'a>(scope: &Scope<'a>, subject: &'a Subject) -> Result<Vec<(String, Vec<usize>)>> {
-    if scope.results.study.suites.is_random() {
-        scope.named_suites_or_pool(subject)
-    } else {
-        scope.named_suites(subject)
-    }
+    if scope.design.suites.is_random() { scope.named_suites_or_pool(subject) } else { scope.named_suites(subject) }
 }
 
 fn with_scores(first: &[&str]) -> Table {

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 
 use suitelab_model::details::Requirement;
-use suitelab_model::{Error, Result};
+use suitelab_model::{Dataset, Error, Matrix, Result};
 use suitelab_render::Table;
 
 use super::matrix::check_size;
 use crate::piece::Piece;
 use crate::scope::{Case, Scope};
+use crate::words::distinct;
 
 /// The measured requirements by criterion and name.
 type Recorded<'a> = HashMap<(&'a str, &'a str), &'a Requirement>;
@@ -43,45 +44,102 @@ impl<'a> Path<'a> {
     }
 }
 
+/// A column of `defuse` or `nondc`.
+struct Column<'a> {
+    path: Path<'a>,
+    matrix: &'a Matrix,
+    at: usize,
+    is_clear: bool,
+}
+
+/// The definition-clear paths, and then the others.
+fn paths(dataset: &Dataset) -> Result<Vec<Column<'_>>> {
+    let requirements = dataset.details.requirements.iter();
+    let recorded: Recorded = requirements.map(|it| ((it.criterion.as_str(), it.requirement.as_str()), it)).collect();
+    let clear = ("defuse", true, dataset.criterion("defuse")?);
+    let overwritten = dataset.criteria.get("nondc").map(|matrix| ("nondc", false, matrix));
+    let mut columns = Vec::new();
+    for (criterion, is_clear, matrix) in [clear].into_iter().chain(overwritten) {
+        for (at, name) in matrix.columns().iter().enumerate() {
+            let path = Path::measured(&recorded, criterion, name).or_else(|| Path::named(name));
+            let path = path.ok_or_else(|| {
+                Error::input(format!("column \"{name}\" of {criterion} does not say which du-path it is"))
+                    .help("name the columns variable:definition-use, as in total:2-46, or use `suitelab measure`")
+            })?;
+            columns.push(Column { path, matrix, at, is_clear });
+        }
+    }
+    Ok(columns)
+}
+
+fn is_one_file(columns: &[Column]) -> bool {
+    columns.iter().flat_map(|column| &column.path.ends).all(|(_, file)| *file == columns[0].path.ends[0].1)
+}
+
+fn place((line, file): &(String, &str), is_one_file: bool) -> String {
+    if is_one_file { line.clone() } else { format!("{file}:{line}") }
+}
+
 pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
     scope.each_case(|case| Ok(vec![of_case(case)?]))
 }
 
-fn of_case(case: &Case) -> Result<Piece> {
-    let requirements = case.dataset.details.requirements.iter();
-    let recorded: Recorded = requirements.map(|it| ((it.criterion.as_str(), it.requirement.as_str()), it)).collect();
-    let clear = ("defuse", "yes", case.dataset.criterion("defuse")?);
-    let overwritten = case.dataset.criteria.get("nondc").map(|matrix| ("nondc", "no", matrix));
-    let (mut rows, mut variables) = (Vec::new(), HashMap::new());
-    for (criterion, is_clear, matrix) in [clear].into_iter().chain(overwritten) {
-        check_size(case, matrix)?;
-        for (at, column) in matrix.columns().iter().enumerate() {
-            let path = Path::measured(&recorded, criterion, column).or_else(|| Path::named(column));
-            let path = path.ok_or_else(|| {
-                Error::input(format!("column \"{column}\" of {criterion} does not say which du-path it is"))
-                    .help("name the columns variable:definition-use, as in total:2-46, or use `suitelab measure`")
-            })?;
-            let next = variables.len();
-            variables.entry(path.variable).or_insert(next);
-            let tests: Vec<usize> = case.suite.tests.iter().copied().filter(|&test| matrix.get(test, at)).collect();
-            rows.push((path, column, is_clear, if tests.is_empty() { "none".into() } else { case.names(&tests) }));
+/// Where each variable is defined and used.
+pub(super) fn variables(scope: &Scope) -> Result<Vec<Piece>> {
+    scope.each_subject(|subject| {
+        let paths = paths(&subject.dataset)?;
+        let is_one_file = is_one_file(&paths);
+        let variables = distinct(paths.iter().map(|column| column.path.variable));
+        let mut table = Table::new(["Variable", "Defined at", "Used at"]);
+        for &(name, function) in &variables {
+            let own = || paths.iter().map(|column| &column.path).filter(|path| path.variable == (name, function));
+            let lines = [0, 1].map(|end| {
+                let mut paths: Vec<&Path> = own().collect();
+                paths.sort_by_key(|path| path.order()[end]);
+                distinct(paths.iter().map(|path| place(&path.ends[end], is_one_file))).join(", ")
+            });
+            let is_shared = variables.iter().filter(|other| other.0 == name).count() > 1;
+            table.row(
+                [if is_shared { format!("{name} in {function}") } else { name.to_owned() }].into_iter().chain(lines),
+            );
         }
-    }
-    rows.sort_by_cached_key(|(path, ..)| (variables[&path.variable], path.order()));
+        let reading = "The lines at the two ends of each variable's du-paths. A definition or a use is listed if some \
+                       test of the pool takes a du-path with it.";
+        Ok(vec![Piece::table("Definitions and uses of each variable", reading, table)])
+    })
+}
 
-    let files: Vec<&str> = rows.iter().flat_map(|(path, ..)| &path.ends).map(|end| end.1).collect();
-    let one_file = files.iter().all(|file| *file == files[0]);
+fn of_case(case: &Case) -> Result<Piece> {
+    let mut columns = paths(case.dataset)?;
+    columns.iter().try_for_each(|column| check_size(case, column.matrix))?;
+    let mut variables = HashMap::new();
+    for column in &columns {
+        let next = variables.len();
+        variables.entry(column.path.variable).or_insert(next);
+    }
+    columns.sort_by_cached_key(|column| (variables[&column.path.variable], column.path.order()));
+
+    let is_one_file = is_one_file(&columns);
     let mut table =
         Table::new(["Variable", "Defined at", "Used at", "Definition-clear", "Column", "Tests that cover it"]);
-    for (Path { variable: (name, function), ends }, column, is_clear, tests) in rows {
+    for Column { path: Path { variable: (name, function), ends }, matrix, at, is_clear } in columns {
         let variable = if function.is_empty() { name.to_owned() } else { format!("{name} in {function}") };
-        let [defined, used] = ends.map(|(line, file)| if one_file { line } else { format!("{file}:{line}") });
-        table.row([variable.as_str(), &defined, &used, is_clear, column, &tests]);
+        let [defined, used] = ends.map(|end| place(&end, is_one_file));
+        let tests: Vec<usize> = case.suite.tests.iter().copied().filter(|&test| matrix.get(test, at)).collect();
+        let tests = if tests.is_empty() { "none".into() } else { case.names(&tests) };
+        table.row([
+            variable.as_str(),
+            &defined,
+            &used,
+            if is_clear { "yes" } else { "no" },
+            &matrix.columns()[at],
+            &tests,
+        ]);
     }
     let mut reading = "A path runs from the line of a definition to the line of a use. It is definition-clear if the \
                        variable is not defined again on the way."
         .to_owned();
-    if recorded.keys().any(|key| key.0 == "def") {
+    if case.dataset.details.requirements.iter().any(|requirement| requirement.criterion == "def") {
         reading += " These are the paths that some test of the pool took. A variable is named as its definition writes \
                     it. A definition and a use that are joined in both ways have two rows.";
     }

@@ -3,12 +3,13 @@
 use suitelab_experiment::{Results, StatisticalTest};
 use suitelab_model::Seed;
 use suitelab_render::Cell;
-use suitelab_stats::{Bootstrap, MannWhitney, ShapiroWilk, TTest, Untestable, Wilcoxon, a12};
+use suitelab_stats::{Bootstrap, MannWhitney, POWER, ShapiroWilk, Size, TTest, Untestable, Wilcoxon, a12};
 
 use super::{headed, row};
-use crate::comparison::{CONFIDENCE, Comparison, Corrected, in_effect_order};
+use crate::comparison::{CONFIDENCE, Comparison, in_effect_order};
+use crate::corrected::Corrected;
 use crate::piece::Piece;
-use crate::verdict::{Support, printed_effect, printed_p};
+use crate::verdict::{Rule, Whose};
 use crate::words::{self, count};
 
 /// One hypothesis, with a column for each of its comparisons.
@@ -37,6 +38,8 @@ pub(super) fn piece(results: &Results, columns: &[&Corrected]) -> Option<Piece> 
     if results.relatives.iter().any(|other| other.family == hypothesis.family) {
         reading += " The family includes tests of the other studies that were run with this one.";
     }
+    reading += " The least effect is the smallest that the test would detect at the spread observed; under Holm's \
+                correction, at its first step.";
     if !reasons.is_empty() {
         reading += &format!(" {}", reasons.join(" "));
     }
@@ -68,14 +71,15 @@ fn statistics(results: &Results, corrected: &Corrected, reasons: &mut Vec<String
     let Corrected { hypothesis, comparison, holm, family_size, .. } = corrected;
     let declared = |test| results.study.statistics.tests.contains(&test);
     let [a, b] = comparison.samples();
-    let (low, high) = comparison.interval().unzip();
+    let (low, high) = comparison.interval.map(<(f64, f64)>::from).unzip();
     let mut rows: Vec<(String, Cell)> = Vec::new();
     let mut add = |name: &str, cell| rows.push((name.to_owned(), cell));
     add("Subjects paired", a.len().into());
     add("Subjects dropped for lack of a value", comparison.paired.dropped.into());
-    add("Effect (percentage points)", Cell::number(comparison.effect(), 3));
-    add("95% interval, low", Cell::number(low, 3));
-    add("95% interval, high", Cell::number(high, 3));
+    add("Subjects tied", comparison.power.map(|power| power.ties).into());
+    add("Effect (percentage points)", Cell::signed(comparison.effect(), 3));
+    add("95% interval, low", Cell::signed(low, 3));
+    add("95% interval, high", Cell::signed(high, 3));
     add("Cohen's d_z", Cell::number(TTest::new(a, b).ok().map(|test| test.cohens_dz), 3));
     add("Vargha–Delaney A12", Cell::number(a12(a, b).ok(), 3));
     let mut explained = Explained { on: comparison.score.on.as_deref(), reasons };
@@ -83,8 +87,8 @@ fn statistics(results: &Results, corrected: &Corrected, reasons: &mut Vec<String
         let seed = Seed::new(results.study.seed).derive("bootstrap");
         let bootstrap = Bootstrap::new(seed, results.study.statistics.resamples, CONFIDENCE);
         let interval = explained.value("bootstrap interval", bootstrap.paired(a, b));
-        add("95% bootstrap interval, low", Cell::number(interval.map(|[low, _]| low), 3));
-        add("95% bootstrap interval, high", Cell::number(interval.map(|[_, high]| high), 3));
+        add("95% bootstrap interval, low", Cell::signed(interval.map(|[low, _]| low), 3));
+        add("95% bootstrap interval, high", Cell::signed(interval.map(|[_, high]| high), 3));
     }
     if declared(StatisticalTest::ShapiroWilk) {
         let test = explained.value("Shapiro–Wilk test", ShapiroWilk::of_differences(a, b));
@@ -107,14 +111,38 @@ fn statistics(results: &Results, corrected: &Corrected, reasons: &mut Vec<String
     }
     add("t-test, p", Cell::p_value(comparison.p()));
     add(&format!("t-test, Holm p over {}", count(*family_size, "test")), Cell::p_value(*holm));
-    add("Finding after correction", corrected.finding().into());
-    if let Some(verdict) = corrected.verdict() {
-        add("Printed effect", Cell::number(printed_effect(hypothesis), 3));
-        if let Some(support) = Support::of(hypothesis, comparison.alpha) {
-            add("p, recomputed from the printed summary", Cell::p_value(printed_p(hypothesis)));
-            add("The printed numbers support", support.name().into());
-        }
-        add(&format!("Verdict with Holm over {}", count(*family_size, "test")), verdict.name().into());
+    add("Least p that the ties allow", Cell::p_value(comparison.power.map(|power| power.least_p)));
+    for &rule in corrected.rules() {
+        let under = match hypothesis.printed {
+            Some(_) => format!("under {}", rule.name(corrected.paper)),
+            None => "after correction".to_owned(),
+        };
+        let least = corrected.least_effect(rule).map_or(Cell::text("none"), |effect| Cell::signed(effect, 3));
+        add(&format!("Least effect detected with {}% power {under}", 100.0 * POWER), least);
+        add(&format!("Finding {under}"), comparison.finding(corrected.p(Whose::Ours, rule)).into());
     }
+    if hypothesis.printed.is_some() {
+        rows.extend(printed(corrected));
+    }
+    rows
+}
+
+/// The printed result under the same rules, and its size beside ours.
+fn printed(corrected: &Corrected) -> Vec<(String, Cell)> {
+    let exceeds = corrected.printed_exceeds_loss().map(|exceeds| if exceeds { "yes" } else { "no" });
+    let mut rows = vec![("Printed effect".to_owned(), Cell::signed(corrected.effect(Whose::Printed), 3).printed())];
+    if corrected.printed_p().is_some() {
+        rows.push(("p, recomputed from the printed summary".into(), Cell::p_value(corrected.printed_p()).printed()));
+        rows.push(("Holm p of the printed summary".into(), Cell::p_value(corrected.printed_holm).printed()));
+        rows.extend(Rule::BOTH.map(|rule| {
+            let direction = Cell::text(corrected.direction(Whose::Printed, rule).name()).printed();
+            (format!("Printed finding under {}", rule.name(corrected.paper)), direction)
+        }));
+    }
+    rows.extend([
+        ("Size: the printed effect beside our interval".to_owned(), corrected.size().map(Size::name).into()),
+        (words::capitalized(corrected.loss_name()), Cell::signed(corrected.comparison.baseline_loss(), 3)),
+        ("The printed effect exceeds that".into(), exceeds.into()),
+    ]);
     rows
 }

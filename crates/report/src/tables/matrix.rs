@@ -9,15 +9,18 @@ use crate::scope::{Case, Scope};
 
 const MAX_CELLS: usize = 250_000;
 
+/// The criteria that the exhibit names, else all of the dataset's.
+fn criteria<'a>(scope: &Scope<'a>, case: &Case<'a>) -> Vec<&'a String> {
+    if scope.criteria.is_empty() { case.dataset.criteria.keys().collect() } else { scope.criteria.iter().collect() }
+}
+
 /// Draws each selected criterion on each selected suite.
 pub(super) fn each_criterion(
     scope: &Scope,
     draw: impl Fn(&Case, &str, &Matrix) -> Result<Piece>,
 ) -> Result<Vec<Piece>> {
     scope.each_case(|case| {
-        let all = case.dataset.criteria.keys();
-        let names: Vec<&String> =
-            if scope.criteria.is_empty() { all.collect() } else { scope.criteria.iter().collect() };
+        let names = criteria(scope, case);
         let piece = |&name: &&String| {
             let matrix = case.dataset.criterion(name)?;
             check_size(case, matrix)?;
@@ -69,6 +72,19 @@ pub(super) fn coverage_lists(scope: &Scope) -> Result<Vec<Piece>> {
             table.row(row(&[case.name(test), &covered.join(", ")], [covered.len().into()]));
         }
         Ok(Piece::table("Coverage of each test", format!("The requirements of the criterion {name}."), table))
+    })
+}
+
+pub(super) fn coverage_counts(scope: &Scope) -> Result<Vec<Piece>> {
+    scope.each_case(|case| {
+        let names = criteria(scope, case);
+        let matrices: Vec<&Matrix> = names.iter().map(|name| case.dataset.criterion(name)).collect::<Result<_>>()?;
+        let mut table = headed(&["Test"], names);
+        for &test in &case.suite.tests {
+            table.row(row(&[case.name(test)], matrices.iter().map(|matrix| matrix.row(test).len().into())));
+        }
+        let reading = "The number of each criterion's requirements that the test meets.";
+        Ok(vec![Piece::table("Requirements that each test meets", reading, table)])
     })
 }
 

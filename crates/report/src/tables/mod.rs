@@ -6,6 +6,7 @@ mod best;
 mod criteria;
 mod du_paths;
 mod effect;
+mod independent_paths;
 pub(crate) mod matrix;
 mod pairs;
 mod program;
@@ -37,6 +38,7 @@ pub(crate) fn draw(kind: TableKind, scope: &Scope) -> Result<Vec<Piece>> {
         TableKind::SweepEffects => sweep::effects(scope),
         TableKind::SweepBest => best::draw(scope),
         TableKind::TTest => t_test::draw(scope),
+        TableKind::Effects => crate::by_design::table(scope),
         TableKind::Subjects => Ok(vec![program::subjects(scope)]),
         TableKind::Traces => traces::summary(scope),
         TableKind::Planted => traces::planted(scope),
@@ -45,6 +47,9 @@ pub(crate) fn draw(kind: TableKind, scope: &Scope) -> Result<Vec<Piece>> {
         TableKind::Criteria => criteria::descriptions(scope),
         TableKind::Requirements => criteria::requirements(scope),
         TableKind::DuPaths => du_paths::draw(scope),
+        TableKind::Variables => du_paths::variables(scope),
+        TableKind::IndependentPaths => independent_paths::draw(scope),
+        TableKind::CoverageCounts => matrix::coverage_counts(scope),
         TableKind::Coverage => matrix::coverage(scope),
         TableKind::CoverageLists => matrix::coverage_lists(scope),
         TableKind::Faults => matrix::faults(scope),

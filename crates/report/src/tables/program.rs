@@ -11,6 +11,7 @@ use suitelab_stats::mutation_score;
 use super::{headed, row, unmeasured};
 use crate::piece::Piece;
 use crate::scope::Scope;
+use crate::words::capitalized;
 
 pub(super) fn subjects(scope: &Scope) -> Piece {
     let header = [
@@ -93,12 +94,8 @@ pub(super) fn source(scope: &Scope) -> Result<Vec<Piece>> {
 pub(super) fn tests(scope: &Scope) -> Result<Vec<Piece>> {
     scope.each_case(|case| {
         let dataset = case.dataset;
-        let capitalized = |name: &String| {
-            let mut letters = name.chars();
-            letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
-        };
         let cost = dataset.costs.as_ref().map(|_| "Cost".to_owned());
-        let mut table = headed(&["Test"], dataset.attributes.keys().map(capitalized).chain(cost));
+        let mut table = headed(&["Test"], dataset.attributes.keys().map(|name| capitalized(name)).chain(cost));
         for &test in &case.suite.tests {
             let texts = dataset.attributes.values().map(|cells| cells[test].lines().collect::<Vec<_>>().join(" ↵ "));
             let cost = dataset.costs.as_ref().map(|costs| Cell::number(costs[test], 2));

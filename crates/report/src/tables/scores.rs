@@ -7,6 +7,7 @@ use suitelab_stats::mean;
 
 use super::{headed, row};
 use crate::piece::{Piece, one_of};
+use crate::printed::{PrintedScores, Statistic};
 use crate::scope::Scope;
 use crate::scores::{ROUNDING, Score, Scored, USUAL, is_ranked};
 use crate::words;
@@ -39,14 +40,32 @@ fn column(scored: &Scored, score: &Score, value: impl Fn(&Technique) -> Option<f
     values.into_iter().zip(merits).map(cell).collect()
 }
 
+/// For each score, the metric whose printed value stands beside it: its own, on the first of its fault sets only.
+fn printed_metrics(scores: &[Score]) -> Vec<Option<Metric>> {
+    let is_first = |at: usize| scores[..at].iter().all(|earlier| earlier.metric != scores[at].metric);
+    (0..scores.len()).map(|at| is_first(at).then_some(scores[at].metric)).collect()
+}
+
+/// A technique's cells, one for each score, with the printed values beside them.
+fn with_printed(
+    cells: impl IntoIterator<Item = Cell>,
+    scores: &[Score],
+    beside: impl Fn(Cell, Metric) -> Cell,
+) -> Vec<Cell> {
+    let cells = cells.into_iter().zip(printed_metrics(scores));
+    cells.map(|(cell, metric)| metric.into_iter().fold(cell, &beside)).collect()
+}
+
 pub(super) fn summary(scope: &Scope) -> Result<Vec<Piece>> {
     let scored = Scored::new(scope, WITH_MUTATION_SCORE)?;
-    let scores = scored.with_baselines();
+    let (scores, printed) = (scored.with_baselines(), PrintedScores::new(scope)?);
     let means = |score: &Score| column(&scored, score, |technique| mean(&scored.subject_means(technique, score)));
     let columns: Vec<Vec<Cell>> = scores.iter().map(means).collect();
     let mut table = headed(&["Technique"], scores.iter().map(Score::heading));
     for (at, technique) in scored.techniques.iter().enumerate() {
-        table.row(row(&[&words::label(technique)], columns.iter().map(|column| column[at].clone())));
+        let beside = |cell, metric| printed.beside(cell, technique, [None, None], metric, Statistic::Mean);
+        let cells = with_printed(columns.iter().map(|column| column[at].clone()), &scores, beside);
+        table.row(row(&[&words::label(technique)], cells));
     }
     let over = match &scope.subjects[..] {
         [subject] => format!("the suites of {}", subject.name),
@@ -57,7 +76,7 @@ pub(super) fn summary(scope: &Scope) -> Result<Vec<Piece>> {
 }
 
 pub(super) fn by_subject(scope: &Scope) -> Result<Vec<Piece>> {
-    let scored = Scored::new(scope, USUAL)?;
+    let (scored, printed) = (Scored::new(scope, USUAL)?, PrintedScores::new(scope)?);
     let piece = |score: &Score| {
         let columns = |score: &Score| -> Vec<Vec<Cell>> {
             let of = |subject| column(&scored, score, |it| mean(&scored.suite_values(subject, it, score)));
@@ -72,6 +91,9 @@ pub(super) fn by_subject(scope: &Scope) -> Result<Vec<Piece>> {
         let (shared, own): (Vec<_>, Vec<_>) = references.partition(|(_, rows)| rows.iter().all(|it| *it == rows[0]));
         let mut table = headed(&["Technique"], scope.subjects.iter().map(|subject| &*subject.name));
         for (at, (technique, cells)) in scored.techniques.iter().zip(across(score)).enumerate() {
+            let cells = cells.into_iter().zip(&scope.subjects).map(|(cell, subject)| {
+                printed.beside(cell, technique, [Some(&subject.name), None], score.metric, Statistic::Mean)
+            });
             table.row(row(&[&words::label(technique)], cells));
             for (title, rows) in &own {
                 table.row(row(&[&format!("{title} for {}", technique.label)], rows[at].clone()));
@@ -91,19 +113,20 @@ pub(super) fn by_subject(scope: &Scope) -> Result<Vec<Piece>> {
 
 pub(super) fn range(scope: &Scope) -> Result<Vec<Piece>> {
     let scored = Scored::new(scope, USUAL)?;
-    let scores = scored.with_baselines();
-    type Statistic = fn(&[f64]) -> Option<f64>;
-    let statistics: [(&str, Statistic); 3] = [
-        ("Minimum", |values| values.iter().copied().reduce(f64::min)),
-        ("Maximum", |values| values.iter().copied().reduce(f64::max)),
-        ("Mean", mean),
-    ];
+    let (scores, printed) = (scored.with_baselines(), PrintedScores::new(scope)?);
+    let of = |statistic, values: &[f64]| match statistic {
+        Statistic::Minimum => values.iter().copied().reduce(f64::min),
+        Statistic::Maximum => values.iter().copied().reduce(f64::max),
+        Statistic::Mean => mean(values),
+    };
+    let statistics = [("Minimum", Statistic::Minimum), ("Maximum", Statistic::Maximum), ("Mean", Statistic::Mean)];
     let mut table = headed(&["Technique", "Over subjects"], scores.iter().map(Score::heading));
     for technique in &scored.techniques {
         let means: Vec<Vec<f64>> = scores.iter().map(|score| scored.subject_means(technique, score)).collect();
         for (name, statistic) in statistics {
-            let cells = means.iter().map(|means| Cell::number(statistic(means), DIGITS));
-            table.row(row(&[&words::label(technique), name], cells));
+            let cells = means.iter().map(|means| Cell::number(of(statistic, means), DIGITS));
+            let beside = |cell, metric| printed.beside(cell, technique, [None, None], metric, statistic);
+            table.row(row(&[&words::label(technique), name], with_printed(cells, &scores, beside)));
         }
     }
     let reading = format!("Over {}.{}", scope.averaged_units(), scored.legend());
@@ -114,15 +137,19 @@ pub(super) fn trials(scope: &Scope) -> Result<Vec<Piece>> {
     /// Longer lists of tests are in `stored/chosen.csv`.
     const LISTED: usize = 30;
     let scored = Scored::new(scope, WITH_MUTATION_SCORE)?;
-    let scores = scored.with_baselines();
-    let lists = !scope.results.study.suites.is_random();
+    let (scores, printed) = (scored.with_baselines(), PrintedScores::new(scope)?);
+    let lists = !scope.design.suites.is_random();
+    // The long list of tests goes last where it would push a comparison with printed scores out of sight.
+    let shift = usize::from(lists && scope.printed.is_some());
     scope.each_subject(|subject| {
-        let further = lists.then(|| "Tests in order".to_owned()).into_iter().chain(scores.iter().map(Score::heading));
+        let list = lists.then(|| "Tests in order".to_owned());
+        let mut further: Vec<String> = list.into_iter().chain(scores.iter().map(Score::heading)).collect();
+        further.rotate_left(shift);
         let mut table = headed(&["Suite", "Technique"], further);
         let sets = scope.sets_of(subject);
         for case in scope.cases(subject)? {
             for technique in &scored.techniques {
-                let mut cells = row(&[&case.suite.name, &words::label(technique)], []);
+                let mut cells: Vec<Cell> = Vec::new();
                 if lists {
                     let mut orders = Vec::new();
                     let differing = if technique.configured.info().ceiling { sets.len() } else { 1 };
@@ -139,8 +166,15 @@ pub(super) fn trials(scope: &Scope) -> Result<Vec<Piece>> {
                     cells.push((!orders.is_empty()).then(|| orders.join("; ")).into());
                 }
                 let value = |score| scored.value(subject, &case.suite.name, technique, score);
-                cells.extend(scores.iter().map(|score| Cell::number(value(score), DIGITS)));
-                table.row(cells);
+                let place = [Some(&*subject.name), Some(&*case.suite.name)];
+                let beside = |cell, metric| printed.beside(cell, technique, place, metric, Statistic::Mean);
+                cells.extend(with_printed(
+                    scores.iter().map(|score| Cell::number(value(score), DIGITS)),
+                    &scores,
+                    beside,
+                ));
+                cells.rotate_left(shift);
+                table.row(row(&[&case.suite.name, &words::label(technique)], cells));
             }
         }
         Ok(vec![Piece::table("Scores of each trial", format!("One row a trial.{}", scored.legend()), table)])

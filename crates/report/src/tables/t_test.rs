@@ -1,27 +1,34 @@
 //! A paired t-test, in the rows that a spreadsheet gives it.
 
 use suitelab_experiment::Hypothesis;
-use suitelab_model::{Error, Result};
+use suitelab_model::Result;
 use suitelab_render::{Cell, Table};
-use suitelab_stats::{PairedSummary, TTest, mean, variance};
+use suitelab_stats::{POWER, PairedSummary, TTest, Tails, mean, variance};
 
-use super::{effect, row};
-use crate::comparison::{Comparison, Corrected};
+use super::effect;
+use crate::comparison::Comparison;
+use crate::corrected::{Condition, Corrected};
 use crate::piece::{Piece, one_of};
 use crate::scope::Scope;
-use crate::words::count;
+use crate::verdict::Rule;
+use crate::words::{POST_HOC, count};
 
 pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
-    let all = &scope.results.study.hypotheses;
-    if all.is_empty() {
-        return Err(Error::input("the study has no hypothesis to test").help("add a [[hypotheses]] table"));
-    }
-    let named = scope.hypotheses.iter().filter_map(|name| all.iter().find(|it| it.name == *name));
-    let selected: Vec<&Hypothesis> = if scope.hypotheses.is_empty() { all.iter().collect() } else { named.collect() };
-    let corrected: Vec<_> = scope.sets.iter().flat_map(|&set| Corrected::on_set(&[scope.results], set)).collect();
+    let selected = scope.hypotheses()?;
+    let under = |&set: &_| {
+        Corrected::under(&[scope.results], &Condition { design: scope.design.name.clone(), set, reading: None })
+    };
+    let corrected: Vec<Corrected> = scope.sets.iter().flat_map(under).collect();
     let pieces = selected.iter().flat_map(|hypothesis| {
-        let comparisons = Comparison::on_sets(scope.results, hypothesis, &scope.sets).into_iter();
-        let tests = comparisons.map(|it| piece(hypothesis, &it).about(it.score.on.clone()));
+        let comparisons = Comparison::on_sets(scope.results, hypothesis, scope.design, &scope.sets).into_iter();
+        let tests = comparisons.map(|comparison| {
+            let piece = Piece::table(
+                title(&comparison),
+                reading(scope, hypothesis, &comparison),
+                table(hypothesis, &comparison),
+            );
+            Piece { hypotheses: vec![hypothesis.name.clone()], ..piece.about(comparison.score.on) }
+        });
         let columns: Vec<&Corrected> = corrected.iter().filter(|it| it.hypothesis.name == hypothesis.name).collect();
         let beside = effect::piece(scope.results, &columns).map(|piece| piece.about(Some("effect")));
         tests.chain(beside).map(|piece| piece.about(one_of(&selected, &hypothesis.name)))
@@ -29,46 +36,91 @@ pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
     Ok(pieces.collect())
 }
 
-fn piece(hypothesis: &Hypothesis, comparison: &Comparison) -> Piece {
-    let Comparison { score, paired, sides: [baseline, technique], test, alpha, .. } = comparison;
-    let samples = [&paired.baseline, &paired.technique];
+fn title(Comparison { score, sides: [baseline, technique], .. }: &Comparison) -> String {
+    format!("Paired t-test of {}: {baseline} against {technique}", score.metric.title())
+}
+
+fn table(hypothesis: &Hypothesis, comparison: &Comparison) -> Table {
+    let Comparison { paired, sides: [baseline, technique], test, alpha, .. } = comparison;
+    let printed = hypothesis.printed;
+    let summary = printed.and_then(|printed| printed.summary);
+    let with_printed = |cell: fn(Option<f64>) -> Cell, ours: Option<f64>, printed: Option<f64>| {
+        let mut ours = cell(ours);
+        printed.into_iter().for_each(|value| ours.set_beside(cell(Some(value))));
+        ours
+    };
+    let number: fn(Option<f64>) -> Cell = |value| Cell::number(value, 3);
+    let whole: fn(Option<f64>) -> Cell = |value| Cell::number(value, 0);
+    let p_value: fn(Option<f64>) -> Cell = Cell::p_value;
+
     let mut table = Table::new(["Statistic", baseline, technique]);
-    table.row(row(&["Mean"], samples.map(|sample| Cell::number(mean(sample), 3))));
-    table.row(row(&["Variance"], samples.map(|sample| Cell::number(variance(sample), 3))));
-    table.row(row(&["Observations"], samples.map(|sample| sample.len().into())));
+    let samples = [&paired.baseline, &paired.technique];
+    let pairs = summary.map(|summary| summary.n as f64);
+    for (name, cell, ours, printed) in [
+        ("Mean", number, samples.map(|sample| mean(sample)), printed.map(|means| [means.baseline, means.technique])),
+        ("Variance", number, samples.map(|sample| variance(sample)), summary.map(|summary| summary.variances)),
+        ("Observations", whole, samples.map(|sample| Some(sample.len() as f64)), pairs.map(|n| [n, n])),
+    ] {
+        let [first, second] = [0, 1].map(|side| with_printed(cell, ours[side], printed.map(|both| both[side])));
+        table.row([Cell::text(name), first, second]);
+    }
 
     let pearson = PairedSummary::new(&paired.baseline, &paired.technique).ok().and_then(|summary| summary.pearson);
     let value = |field: fn(TTest) -> f64| test.ok().map(field);
     let critical = test.and_then(|test| test.critical_values(*alpha)).ok();
-    let rows = [
-        ("Pearson correlation", Cell::number(pearson, 3)),
-        ("Hypothesized mean difference", Cell::integer(0)),
-        ("Degrees of freedom", test.ok().map(|test| test.df).into()),
-        ("t", Cell::number(value(|test| test.t), 3)),
-        ("p, one-tailed", Cell::p_value(value(|test| test.p_one_tail))),
-        ("Critical t, one-tailed", Cell::number(critical.map(|[one, _]| one), 3)),
-        ("p, two-tailed", Cell::p_value(value(|test| test.p_two_tail))),
-        ("Critical t, two-tailed", Cell::number(critical.map(|[_, two]| two), 3)),
-    ];
-    for (name, cell) in rows {
-        table.row([Cell::text(name), cell, Cell::text("")]);
+    let [t, p_one, critical_one, p_two, critical_two] = printed.map_or([None; 5], |printed| printed.statistics);
+    for (name, cell, ours, printed) in [
+        ("Pearson correlation", number, pearson, summary.and_then(|summary| summary.pearson)),
+        ("Hypothesized mean difference", whole, Some(0.0), None),
+        ("Degrees of freedom", whole, value(|test| test.df as f64), pairs.map(|n| n - 1.0)),
+        ("t", number, value(|test| test.t), t),
+        ("p, one-tailed", p_value, value(|test| test.p_one_tail), p_one),
+        ("Critical t, one-tailed", number, critical.map(|[one, _]| one), critical_one),
+        ("p, two-tailed", p_value, value(|test| test.p_two_tail), p_two),
+        ("Critical t, two-tailed", number, critical.map(|[_, two]| two), critical_two),
+    ] {
+        table.row([Cell::text(name), with_printed(cell, ours, printed), Cell::text("")]);
     }
+    table
+}
 
-    let metric = score.metric.title();
+fn reading(scope: &Scope, hypothesis: &Hypothesis, comparison: &Comparison) -> String {
+    let Comparison { score, paired, sides: [baseline, technique], alpha, unit, .. } = comparison;
+    let (paper, metric) = (&scope.results.study.paper, score.metric.title());
+    let (tails, rule) = match hypothesis.printed {
+        Some(_) => (paper.tails, format!(" under {}", Rule::Paper.name(paper))),
+        None => (Tails::Two, String::new()),
+    };
     let better = if score.metric.higher_is_better() { "higher" } else { "lower" };
-    let unit = comparison.unit;
     let mut reading = format!(
-        "Finding, two-tailed at {alpha} and before any correction: {}. An observation is a {unit}'s mean {metric} in percent, where {better} \
-         is better; t is of the first column minus the second.",
-        comparison.finding(comparison.p())
+        "The claim is that {technique} has a {better} {metric} than {baseline}. Our finding{rule}, {tails} at {alpha} \
+         and not corrected: {}.",
+        comparison.finding(comparison.p().map(|p| tails.p(p)))
     );
-    if paired.subjects.len() < 2 {
-        reading +=
-            " Suites of one subject are not independent, so more suites would not help: add subjects to the study.";
+    match comparison.power {
+        Some(power) => {
+            reading += &format!(" The sides tie on {} of {}", power.ties, count(paired.subjects.len(), unit));
+            reading += &match power.least_effect(*alpha, tails) {
+                Some(effect) => {
+                    let (effect, power) = (Cell::signed(effect, 1).shown(), 100.0 * POWER);
+                    format!(", and the least effect that the test would detect with {power}% power is {effect} points.")
+                }
+                None if power.is_blind(*alpha, tails) => ", so the test could detect no effect at all.".into(),
+                None => ".".into(),
+            };
+        }
+        None => {
+            reading += " Suites of one subject are not independent, so more suites would not help: add subjects to \
+                        the study.";
+        }
     }
+    reading +=
+        &format!(" An observation is a {unit}'s mean {metric} in percent; t is of {baseline} minus {technique}.");
     if paired.dropped > 0 {
         reading += &format!(" Left out for lack of a value: {}.", count(paired.dropped, unit));
     }
-    let title = format!("Paired t-test of {metric}: {baseline} against {technique}");
-    Piece { tests: Some((hypothesis.name.clone(), score.set)), ..Piece::table(title, reading, table) }
+    if hypothesis.post_hoc {
+        reading += &format!(" The hypothesis was {POST_HOC}.");
+    }
+    reading
 }

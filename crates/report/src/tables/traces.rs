@@ -1,8 +1,8 @@
 //! The repeats of a study's traces.
 
-use suitelab_experiment::{Findings, Subject};
+use suitelab_experiment::{Findings, Results, Subject};
 use suitelab_model::{Error, Result};
-use suitelab_render::{Cell, Table};
+use suitelab_render::{Cell, Link, Table};
 
 use super::row;
 use crate::piece::Piece;
@@ -13,17 +13,30 @@ pub(crate) fn browser_path(subject: &Subject) -> String {
     format!("traces/{}.html", subject.name)
 }
 
-fn traced<'a>(scope: &Scope<'a>) -> impl Iterator<Item = (&'a Subject, &'a Findings)> {
-    scope.subjects.iter().filter_map(|&subject| Some((subject, subject.findings.as_deref()?)))
+/// The selected subjects that are traces. It is an error if there is none.
+pub(crate) fn traced<'a>(scope: &Scope<'a>) -> Result<Vec<(&'a Subject, &'a Findings)>> {
+    let traces: Vec<_> =
+        scope.subjects.iter().filter_map(|&subject| Some((subject, subject.findings.as_deref()?))).collect();
+    if traces.is_empty() {
+        return Err(Error::input("no subject is a trace").help("add one under [[traces]], or choose another kind"));
+    }
+    Ok(traces)
+}
+
+/// A link to each trace's browser, from a page that reaches the study's report by `folder`.
+pub(crate) fn browser_links(results: &Results, folder: &str) -> Vec<Link> {
+    let traces = results.subjects.iter().filter(|subject| subject.findings.is_some());
+    let link = |subject: &Subject| {
+        Link::new(format!("Browse the repeats of {}", subject.name), format!("{folder}{}", browser_path(subject)))
+            .note("filter them, see where they sit, and compare their occurrences")
+    };
+    traces.map(link).collect()
 }
 
 pub(super) fn summary(scope: &Scope) -> Result<Vec<Piece>> {
-    if traced(scope).next().is_none() {
-        return Err(Error::input("no subject is a trace").help("add one under [[traces]], or choose another kind"));
-    }
     let trace = ["Trace", "Mode", "Tests", "Messages", "Distinct", "Least length"];
     let mut table = Table::new(trace.into_iter().chain(["Repeats", "Longest", "Greatest cost (s)", "Browser"]));
-    for (subject, findings) in traced(scope) {
+    for (subject, findings) in traced(scope)? {
         let name = format!("{}{}", subject.name, if findings.is_synthetic { " (synthetic)" } else { "" });
         let mut browser = Some(Cell::text("Browse the repeats").link(browser_path(subject)));
         for search in &findings.searches {
@@ -70,7 +83,8 @@ pub(super) fn planted(scope: &Scope) -> Result<Vec<Piece>> {
         let piece = Piece::table("Planted and found in the synthetic trace", reading, table);
         piece.findings(vec![tallies.join(" ")]).about(crate::piece::one_of(&scope.results.subjects, &*subject.name))
     };
-    let pieces: Vec<Piece> = traced(scope).filter(|(_, findings)| findings.is_synthetic).map(piece).collect();
+    let traces = traced(scope).unwrap_or_default().into_iter();
+    let pieces: Vec<Piece> = traces.filter(|(_, findings)| findings.is_synthetic).map(piece).collect();
     if pieces.is_empty() {
         let help = "name a generator's .toml file under [[traces]], or choose another kind";
         return Err(Error::input("no subject is a synthetic trace").help(help));

@@ -45,9 +45,9 @@ fn the_t_test_has_the_baseline_first() {
 fn a_finding_follows_the_direction_of_its_metric() {
     let finding =
         |metric, sizes, words| assert!(text(&compare(metric, sizes), "index.html").contains(words), "{words}");
-    finding("ssr", [(1, 4), (2, 5), (3, 7)], "A does better");
-    finding("fdl", [(1, 4), (2, 5), (3, 7)], "A does worse");
-    finding("fdl", [(4, 1), (5, 2), (7, 3)], "A does better");
+    finding("ssr", [(1, 4), (2, 5), (3, 7)], "not corrected: supported.");
+    finding("fdl", [(1, 4), (2, 5), (3, 7)], "not corrected: reversed.");
+    finding("fdl", [(4, 1), (5, 2), (7, 3)], "not corrected: supported.");
     finding("ssr", [(1, 1), (2, 2), (3, 3)], "not testable, as the two are equal in every pair");
 }
 
@@ -55,11 +55,11 @@ fn a_finding_follows_the_direction_of_its_metric() {
 fn the_overview_links_each_finding_to_its_table() {
     let toml = format!("{TWO_REDUCERS}hypotheses = [{{ metric = 'fdl', technique = 'A', baseline = 'B' }}]");
     let results = run_on(&toml, vec![dataset(4, 1), dataset(5, 2), dataset(7, 3)]);
-    let files = suitelab_report::overview("All", "", &[("one".into(), results)]).unwrap();
-    let table = Grid::new(&files, "t-tests");
-    assert_eq!(table.row(&["H1"])[1..3], ["A has lower FDL than B", "seeded faults"]);
-    table.assert_near(&["H1"], "Baseline (%)", 80.0, 1e-9);
-    assert_eq!(table.cell(&["H1"], "Finding"), "A does better");
+    let files = suitelab_report::overview(&Default::default(), &[("one".into(), results)]).unwrap();
+    let table = Grid::new(&files, "t-tests-one");
+    assert_eq!(["Claim", "Scored on"].map(|column| table.cell(&["H1"], column)), ["FDL: A < B", "seeded faults"]);
+    table.assert_near(&["H1"], "Baseline", 80.0, 1e-9);
+    assert_eq!(table.cell(&["H1"], "Direction under the strict rule"), "supported");
     assert!(text(&files, "index.html").contains("one/index.html#paired-t-test-of-fdl-b-against-a"));
 }
 

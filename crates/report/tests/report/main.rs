@@ -3,10 +3,13 @@
 mod adequacy;
 mod annotated;
 mod defaults;
+mod designs;
 mod du_paths;
 mod fair;
+mod flow;
 mod mistakes;
 mod pareto;
+mod printed;
 mod ranking;
 mod sweep;
 mod thesis;
@@ -52,7 +55,7 @@ fn run_on(toml: &str, datasets: Vec<Dataset>) -> Results {
 }
 
 fn draw(results: &Results) -> Result<Files> {
-    report(results, &Context { command: "suitelab run study.toml --seed 7".into(), parent: None })
+    report(results, &Context { command: "suitelab run study.toml --seed 7".into(), ..Context::default() })
 }
 
 fn text(files: &Files, path: &str) -> String {

@@ -23,7 +23,7 @@ fn the_figure_shows_the_very_trials_of_the_study() {
     let results =
         run_on(&format!("{REDUCERS}[[figures]]\nkind = 'pareto'\nnumber = '1'\nsuite = '2'"), vec![dataset()]);
     let subject = &results.subjects[0];
-    let suites = results.suites(subject).unwrap();
+    let suites = results.study.designs[0].draw(subject, results.study.seed).unwrap();
     for trial in &results.trials {
         let suite = suites.iter().find(|suite| suite.name == trial.suite).unwrap();
         let technique = results.study.technique(&trial.technique).unwrap();

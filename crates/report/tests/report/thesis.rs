@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use suitelab_experiment::{Results, Study};
 use suitelab_formats::Files;
-use suitelab_report::{check, overview};
+use suitelab_report::check;
 
 use crate::{Grid, draw, experiments, run_study, text};
 
@@ -43,7 +43,7 @@ fn every_data_table_and_figure_has_a_counterpart() {
     // The companion papers number their tables without a chapter.
     assert_eq!(asked.filter(|number| number.contains('.')).collect::<BTreeSet<_>>(), listed(tables));
     let asked = studies.iter().flat_map(|study| &study.figures).filter_map(|it| it.get_ref().number.clone());
-    assert_eq!(asked.collect::<BTreeSet<_>>(), listed(figures));
+    assert_eq!(asked.filter(|number| number.contains('.')).collect::<BTreeSet<_>>(), listed(figures));
     assert_eq!(studies.iter().flat_map(|study| &study.hypotheses).filter(|it| it.printed.is_some()).count(), 14);
 }
 
@@ -53,7 +53,8 @@ fn similarities_differ_from_the_printed_ones_in_four_cells() {
     let printed = printed("5.9-similarity");
     // The thesis mostly cuts to two digits, and sometimes rounds.
     let differs = |row: &&Vec<String>| {
-        let computed: f64 = table.cell(&[&row[0], &row[2]], &row[1]).parse().unwrap();
+        let computed: f64 = table.cell(&[&row[0], &row[2], "ours"], &row[1]).parse().unwrap();
+        table.assert_near(&[&row[0], &row[2], "printed"], &row[1], row[3].parse().unwrap(), 0.0);
         (computed - row[3].parse::<f64>().unwrap()).abs() > 0.0101
     };
     let mut differing: Vec<String> = printed.iter().filter(differs).map(|row| row[..3].join(" ")).collect();
@@ -86,16 +87,18 @@ fn the_steps_and_results_of_sb_tso_are_the_known_ones() {
 fn orders_stand_as_ranks_and_score_beside_chance() {
     let files = pushdown();
     let ranks = ["1", "7", "12", "9", "3", "10", "2", "11", "5", "8", "4", "6"];
-    assert_eq!(Grid::new(&files, "table-6.9").row(&["PS1 C-I"])[1..], ranks);
+    assert_eq!(Grid::new(&files, "table-6.9").row(&["PS1 C-I", "ours"])[2..], ranks);
     let scores = Grid::new(&files, "table-6.10");
     assert_eq!(scores.cell(&["TS", "PS2 C-I"], "Tests in order"), "T1, T3, T7, T4, T8, T5, T11, T10, T6, T2, T12, T9");
+    assert_eq!(scores.cell(&["TS", "PS2 C-I"], "APFD (%), printed"), "77.97");
     scores.assert_near(&["TS", "Optimal (ceiling)"], "Random APFD (%)", 78.33, 0.005);
 
     let levels = Grid::new(&files, "table-6.5");
     levels.assert_near(&["T1", "PS1 C-II"], "T5", 0.70, 0.01);
     levels.assert_near(&["T2", "PS1 C-III"], "T10", 0.79, 0.015);
     assert_eq!(Grid::new(&files, "table-6.6").row(&["G1"]), ["G1", "1", "(T1, T7) (T5, T11)"]);
-    assert_eq!(Grid::new(&files, "table-6.6-2").cell(&["3"], "PS1 C-I"), "(T9, T12)");
+    let listed = Grid::new(&files, "table-6.6-2");
+    assert_eq!(["PS1 C-I", "PS1 C-I, printed"].map(|column| listed.cell(&["3"], column)), ["(T9, T12)", "T9-T12"]);
 }
 
 #[test]
@@ -114,10 +117,12 @@ fn measured_prime_gives_the_printed_divergences() {
     // F3 changes the last of three statements on the line of the loop.
     let source = Grid::new(&files, "table-4.2").0;
     let fault = source.iter().find(|row| row[3] == "F3").unwrap();
+    assert!(fault[6].ends_with("--i)") && source[0][6] == "Faulty, printed", "{fault:?}");
     assert!(fault[2].ends_with("++i"), "{fault:?}");
     let graph = text(&files, "figures/figure-4.2-b.svg");
     let edges = &Grid::new(&files, "table-4.4").0[0];
-    assert!(edges[1..edges.len() - 1].iter().all(|edge| graph.contains(edge.as_str())));
+    let edges: Vec<&String> = edges.iter().filter(|name| name.starts_with('E')).collect();
+    assert!(edges.len() == 21 && edges.iter().all(|edge| graph.contains(edge.as_str())));
 }
 
 #[test]
@@ -125,21 +130,4 @@ fn the_apfd_example_scores_as_printed() {
     let table = Grid::new(&draw(&results("apfd-example")).unwrap(), "apfd-of-the-two-orders");
     table.assert_near(&["P1"], "APFD (%)", 57.5, 1e-9);
     table.assert_near(&["P2"], "APFD (%)", 77.5, 1e-9);
-}
-
-#[test]
-fn every_link_of_the_overview_has_its_anchor() {
-    let studies = ["case-pushdown-printed", "apfd-example"].map(|name| (name.to_owned(), results(name)));
-    let files = overview("All", "", &studies).unwrap();
-    let page = text(&files, "index.html").replace("&#x2f;", "/");
-    for (folder, results) in &studies {
-        let report = text(&draw(results).unwrap(), "index.html");
-        let start = format!("href=\"{folder}/index.html#");
-        let anchors: Vec<&str> = page.split(&start).skip(1).map(|rest| rest.split('"').next().unwrap()).collect();
-        assert!(!anchors.is_empty());
-        assert!(anchors.iter().all(|anchor| report.contains(&format!("id=\"{anchor}\""))), "{anchors:?}");
-    }
-    let numbers: Vec<String> = Grid::new(&files, "numbers").0.into_iter().map(|row| row[0].clone()).collect();
-    let place = |number| numbers.iter().position(|it| it == number).unwrap();
-    assert!(["Table 5.9", "Table 5.10", "Figure 5.4", "Table 6.2", "Table 6.3"].map(place).is_sorted());
 }

@@ -19,34 +19,50 @@ fn study(metric: &str, sizes: &[(u32, u32)], more: &str) -> Results {
 }
 
 fn above(studies: impl IntoIterator<Item = Results>) -> Files {
-    overview("All", "", &studies.into_iter().zip(1..).map(|(it, n)| (format!("s{n}"), it)).collect::<Vec<_>>()).unwrap()
+    let studies: Vec<_> = studies.into_iter().zip(1..).map(|(results, n)| (format!("s{n}"), results)).collect();
+    overview(&Default::default(), &studies).unwrap()
 }
 
 fn printed(technique: u32, baseline: u32) -> String {
     format!("printed = {{ technique = {technique}.0, baseline = {baseline}.0 }}\n")
 }
 
+const PAPERS: &str = "Direction under the paper's rule";
+const STRICT: &str = "Direction under the strict rule";
+const NONE: &str = "no difference detected";
+
 #[test]
-fn each_verdict_follows_the_rule_and_the_direction_of_its_metric() {
-    let cases = [
-        ("ssr", CLEAR, printed(99, 0), "supported"),
-        ("fdl", CLEAR, printed(10, 20), "reversed"),
-        ("fdl", CLEAR.map(|(a, b)| (b, a)), printed(10, 20), "supported"),
-        ("ssr", CLEAR.map(|(a, b)| (b, a)), printed(20, 10), "reversed"),
-        ("ssr", UNCLEAR, printed(54, 10), "inconclusive"),
-        ("ssr", UNCLEAR, printed(55, 10), "differs from printed"),
-        ("fdl", UNCLEAR, printed(10, 14), "inconclusive"),
-        ("fdl", UNCLEAR, printed(10, 15), "differs from printed"),
-        ("fdl", UNCLEAR, printed(40, 10), "inconclusive"),
-        ("ssr", [(1, 2), (2, 3), (3, 4)], printed(20, 10), "not testable"),
-    ];
-    for (metric, sizes, printed, verdict) in cases {
+fn direction_and_size_are_found_apart_and_read_alike_on_both_pages() {
+    let swapped = CLEAR.map(|(a, b)| (b, a));
+    for (metric, sizes, printed, direction, size) in [
+        ("ssr", CLEAR, printed(99, 0), "supported", "above"),
+        ("ssr", CLEAR, printed(43, 10), "supported", "inside"),
+        ("fdl", CLEAR, printed(10, 20), "reversed", "above"),
+        ("fdl", swapped, printed(10, 20), "supported", "below"),
+        ("ssr", swapped, printed(20, 10), "reversed", "above"),
+        ("ssr", UNCLEAR, printed(54, 10), NONE, "inside"),
+        ("ssr", UNCLEAR, printed(55, 10), NONE, "above"),
+        ("fdl", UNCLEAR, printed(10, 14), NONE, "inside"),
+        ("fdl", UNCLEAR, printed(10, 15), NONE, "above"),
+        ("fdl", UNCLEAR, printed(55, 10), NONE, "below"),
+    ] {
         let results = study(metric, &sizes, &printed);
         let own = Grid::new(&draw(&results).unwrap(), &format!("{metric}-of-a-against-b-effect"));
-        assert_eq!(own.row(&["Verdict with Holm over 1 test"])[1], verdict, "{metric}, {printed}");
-        let files = above([results]);
-        assert_eq!(Grid::new(&files, "verdict").cell(&["H1"], "Verdict (seeded faults)"), verdict);
+        let rows = ["Finding under the paper's rule", "Size: the printed effect beside our interval"];
+        assert_eq!(rows.map(|row| &*own.row(&[row])[1]), [direction, size], "{metric}, {printed}");
+        let verdict = Grid::new(&above([results]), "verdict");
+        assert_eq!([PAPERS, STRICT, "Size"].map(|column| verdict.cell(&["H1"], column)), [direction, direction, size]);
     }
+    let verdict = Grid::new(&above([study("ssr", &[(1, 2), (2, 3)], &printed(20, 10))]), "verdict");
+    assert!(verdict.cell(&["H1"], PAPERS).starts_with("not testable") && verdict.cell(&["H1"], "Size").is_empty());
+}
+
+#[test]
+fn the_papers_tails_count_under_its_rule_only() {
+    let files = above([study("ssr", &UNCLEAR, &format!("{}[paper]\ntails = 1", printed(40, 10)))]);
+    let verdict = Grid::new(&files, "verdict");
+    assert_eq!([PAPERS, STRICT].map(|column| verdict.cell(&["H1"], column)), ["supported", NONE]);
+    assert!(text(&files, "tables/verdict.md").contains("**supported; under the paper's rule only; 20.0 "));
 }
 
 #[test]
@@ -58,33 +74,78 @@ fn a_family_spans_studies_and_counts_what_cannot_be_tested() {
     assert!(text(&draw(&studies[0]).unwrap(), "index.html").contains("the 1 test in the family “F”"));
     studies.extend((0..5).map(|n| member(&format!("alone {n}"), "F", &[(1, 2)])));
     suitelab_experiment::relate(&mut studies);
-    let own_page = text(&draw(&studies[0]).unwrap(), "index.html");
-    assert!(own_page.contains("the 6 tests in the family “F”") && own_page.contains(">inconclusive<"));
+    let own = draw(&studies[0]).unwrap();
+    assert!(text(&own, "index.html").contains("the 6 tests in the family “F”"));
+    assert_eq!(Grid::new(&own, "ssr-of-a-against-b-effect").row(&["Finding under the strict rule"])[1], NONE);
     let files = above(studies);
     let table = Grid::new(&files, "verdict");
     // t = 10 with 2 degrees of freedom.
-    table.assert_near(&["clear"], "Holm p (seeded faults)", 6.0 * (1.0 - (100f64 / 102.0).sqrt()), 1e-9);
-    assert_eq!(table.cell(&["clear"], "Verdict (seeded faults)"), "inconclusive");
-    assert_eq!(table.cell(&["apart"], "Verdict (seeded faults)"), "supported");
+    table.assert_near(&["clear"], "Holm p", 6.0 * (1.0 - (100f64 / 102.0).sqrt()), 1e-9);
+    assert_eq!([PAPERS, STRICT].map(|column| table.cell(&["clear"], column)), ["supported", NONE]);
+    assert_eq!(table.cell(&["apart"], STRICT), "supported");
     let page = text(&files, "index.html");
-    assert!(
-        page.contains("seeded faults: 1 supported, 1 inconclusive, 5 not testable.") && page.contains("#verdict table")
-    );
+    assert!(page.contains("cannot all be tested. Ours support 2 and reverse none on seeded faults."), "{page}");
+    assert!(page.contains("cannot all be tested. Ours support 1 and reverse none on seeded faults."));
 }
 
 #[test]
-fn the_printed_numbers_are_recomputed_with_their_sign() {
+fn the_thesiss_printed_summaries_support_ten_under_its_rule_and_five_under_the_strict_one() {
     let path = experiments().join("printed/tables/singh-t-tests.csv");
-    for (metric, row, p, support) in [
-        ("ssr", "4.12a", 0.001393, "the claim"),
-        ("ssr", "4.12c", 0.040621, "the reverse"),
-        ("fdl", "4.13c", 0.010817, "the claim"),
-        ("ssr", "5.14b", 0.081757, "neither"),
-    ] {
-        let files = above([study(metric, &CLEAR, &format!("printed = {{ table = {path:?}, row = '{row}' }}"))]);
-        let table = Grid::new(&files, "verdict");
-        table.assert_near(&["H1"], "Recomputed p", p, 1e-5);
-        assert_eq!(table.cell(&["H1"], "Printed numbers support"), support);
+    let rows = csv::Reader::from_path(&path).unwrap().into_records().map(Result::unwrap);
+    let member = |row: csv::StringRecord| {
+        let tails = if row[0].starts_with('6') { 2 } else { 1 };
+        let keys = format!("name = '{0}'\nfamily = 'F'\nprinted = {{ table = {path:?}, row = '{0}' }}", &row[0]);
+        // These studies reduce, and for the sign APFD counts as SSR does.
+        study(&row[1].replace("apfd", "ssr"), &CLEAR, &format!("{keys}\n[paper]\ntails = {tails}"))
+    };
+    let mut studies: Vec<Results> = rows.map(member).collect();
+    suitelab_experiment::relate(&mut studies);
+    // 4.12 (a) has the fifth least p, which Holm's method multiplies by 10.
+    let own = Grid::new(&draw(&studies[0]).unwrap(), "ssr-of-a-against-b-effect");
+    own.assert_near(&["Holm p of the printed summary"], "On seeded faults", 0.01393, 1e-4);
+
+    let files = above(studies);
+    let table = Grid::new(&files, "verdict");
+    let named = |rule: &str, direction: &str| {
+        let column = format!("Printed direction under the {rule} rule");
+        let rows = table.0[1..].iter().filter(|row| table.cell(&[&row[0]], &column) == direction);
+        rows.map(|row| &*row[0]).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(named("paper's", "supported"), "4.12a 4.12b 4.13a 4.13b 4.13c 4.13d 5.14b 5.15a 5.15b 6.13");
+    assert_eq!(named("paper's", "reversed"), "4.12c");
+    assert_eq!(named("strict", "supported"), "4.12a 4.13a 4.13b 4.13d 6.13");
+    assert_eq!(Grid::new(&files, "counts").row(&["Printed"])[1..6], ["10", "1", "5", "0", "13"]);
+    let page = text(&files, "index.html");
+    assert!(page.contains("does not correct for the number of tests, the printed numbers support 10 and reverse 1."));
+    assert!(page.contains("which corrects for the number of tests, the printed numbers support 5 and reverse none."));
+}
+
+#[test]
+fn a_t_test_states_its_ties_and_what_it_could_detect() {
+    let files = draw(&study("ssr", &UNCLEAR, "")).unwrap();
+    let table = Grid::new(&files, "ssr-of-a-against-b-effect");
+    // For three pairs, power tables give d = 3.264; the differences' standard deviation is 10.
+    table.assert_near(&["Least effect detected with 80% power after correction"], "On seeded faults", 32.64, 0.01);
+    assert!(text(&files, "index.html").contains("tie on 0 of 3 subjects, and the least effect that the test would"));
+
+    // With two ties among four, t is at most √3, and SciPy gives p = 0.18169 for that.
+    let files = draw(&study("ssr", &[(1, 1), (2, 2), (1, 9), (1, 8)], "")).unwrap();
+    let table = Grid::new(&files, "ssr-of-a-against-b-effect");
+    table.assert_near(&["Least p that the ties allow"], "On seeded faults", 0.18169, 1e-5);
+    assert_eq!(table.row(&["Subjects tied"])[1], "2");
+    assert!(text(&files, "index.html").contains("tie on 2 of 4 subjects, so the test could detect no effect at all"));
+    let front = text(&above([study("ssr", &[(1, 1), (2, 2), (1, 9), (1, 8)], &printed(40, 10))]), "index.html");
+    assert!(front.contains("In 1 of our 1 test, so many subjects tie that no effect could be detected."));
+}
+
+#[test]
+fn a_printed_gain_beyond_the_baselines_whole_loss_is_named() {
+    // B keeps 2, 5 and 5 of ten tests, so its mean FDL is 60.
+    for (baseline, exceeds) in [(69, false), (71, true)] {
+        let files = above([study("fdl", &UNCLEAR, &printed(10, baseline))]);
+        let column = "Printed effect exceeds the baseline's loss";
+        assert_eq!(Grid::new(&files, "verdict").cell(&["H1"], column) == "yes", exceeds);
+        assert_eq!(text(&files, "index.html").contains("whole loss, which no technique can"), exceeds);
     }
 }
 
@@ -108,7 +169,7 @@ fn the_declared_statistics_stand_beside_the_t_test() {
     let files = draw(&study("ssr", &UNCLEAR, "[statistics]\ntests = ['mann-whitney']\nalpha = 0.1")).unwrap();
     let table = Grid::new(&files, "ssr-of-a-against-b-effect");
     assert_eq!(table.row(&["Mann–Whitney, U"])[1], "7.5");
-    assert_eq!(table.row(&["Finding after correction"])[1], "A does better");
+    assert_eq!(table.row(&["Finding after correction"])[1], "supported");
     assert!(!text(&files, "index.html").contains("Wilcoxon"));
 }
 

@@ -178,12 +178,31 @@
     says("#view", "Messages 62,984 to 63,023 of 70,000.");
   }
 
+  function leaveWithAView() {
+    enter("#length-min", 6);
+    enter("#include", "of r1");
+    click("#sort-number");
+    click("#sort-number");
+    click("#repeats-pager button:last-child");
+    const entries = history.length;
+    click("#choose-4896");
+    click("#choose-4895");
+    check(history.length - entries <= 1 && history.state, { isVisit: true });
+  }
+
+  function viewIsKept() {
+    check([find("#length-min").value, find("#include").value, listed()[0]], ["6", "of r1", 4896]);
+    says("#status", "1,111 of 5,000 repeats.");
+    says("#chosen", "Repeat 4895");
+  }
+
   const VISITS = [
     ["shop", table, filters, sorting, details, comparing, plotting, marking],
     ["markup", textStaysText],
     ["shop", marksAreKept],
-    ["large", paging],
+    ["large", paging, leaveWithAView],
     ["none", () => check([texts("#list"), texts("#view")], [[], ["Messages 1 to 1 of 1."]])],
+    ["large", viewIsKept],
     ["empty", () => check(texts("#summary")[0].startsWith("0 repeats listed, from 0 tests"), true)],
   ];
   const visit = Number(location.search.slice(1));

@@ -14,7 +14,7 @@ const MARKUP: [&str; 4] = [
 ];
 
 fn page(trace: &Trace, title: &str) -> String {
-    browser(trace, &find_repeats(trace, Mode::Pairwise, 2).unwrap(), title).unwrap()
+    browser(trace, &find_repeats(trace, Mode::Pairwise, 2).unwrap(), title, None).unwrap()
 }
 
 /// Small enough to work out by hand. A message takes a second, unless it says otherwise.
@@ -78,7 +78,7 @@ fn text_adds_no_tag() {
 #[test]
 fn repeats_of_another_trace_are_refused() {
     let repeats = find_repeats(&shop(), Mode::Pairwise, 2).unwrap();
-    let error = browser(&markup(), &repeats, "").unwrap_err();
+    let error = browser(&markup(), &repeats, "", None).unwrap_err();
     assert!(error.to_string().contains("repeat 1 does not lie in this trace"), "{error}");
 }
 

@@ -4,7 +4,7 @@ use suitelab_model::Result;
 
 use super::{BarChart, BarPanel, BarSeries};
 use crate::cell::fixed;
-use crate::draw::palette::{self, Colour, GREY, INK, PAPER};
+use crate::draw::palette::{self, Colour, GREY, INK};
 use crate::draw::text::{self, SMALL};
 use crate::draw::{Anchor, Canvas, Legend, Stroke, Swatch};
 use crate::figure::axis::{Scale, label_below, names_below, widest_word};
@@ -108,12 +108,12 @@ impl BarPanel {
         if columns.labelled() {
             let room = if self.series.len() == 1 { columns.slot - 2.0 } else { columns.pitch };
             let upward = text::widest(bars.iter().map(|bar| &bar.label), SMALL) > room;
-            let lines: Vec<f64> = references().map(|(_, value)| scale.at(*value)).collect();
-            // Beside a mark, a bar's value would be read as the mark's, so the values move to a row above the plot.
-            let in_row = bars.iter().any(|bar| !bar.marks.is_empty());
+            // A value would be read as a mark's beside it, and a reference line would strike it through. So with
+            // either, the values move to a row above the plot.
+            let in_row = references().next().is_some() || bars.iter().any(|bar| !bar.marks.is_empty());
             for bar in &bars {
                 let (start, outward) = if in_row { (-8.0, -1.0) } else { bar.end(&scale) };
-                bar.write_label(&mut canvas, start, outward, upward, &lines);
+                bar.write_label(&mut canvas, start, outward, upward);
             }
         }
         canvas
@@ -198,24 +198,13 @@ impl Bar<'_> {
         }
     }
 
-    /// Writes the value outward from the height `start`. It hides the part of any reference line, at the heights
-    /// `lines`, that would strike it through.
-    fn write_label(&self, canvas: &mut Canvas, start: f64, outward: f64, upward: bool, lines: &[f64]) {
-        let width = text::width(&self.label, SMALL);
-        let (across, along) = if upward { (SMALL, width) } else { (width, SMALL) };
-        let (x, y) = (self.x, start + outward * along / 2.0);
-        if lines.iter().any(|line| (line - y).abs() < along / 2.0 + 1.0) {
-            canvas.rectangle(
-                (x - across / 2.0, y - along / 2.0 - 1.0),
-                (x + across / 2.0, y + along / 2.0 + 1.0),
-                PAPER,
-            );
-        }
+    /// Writes the value outward from the height `start`.
+    fn write_label(&self, canvas: &mut Canvas, start: f64, outward: f64, upward: bool) {
         if upward {
             let anchor = if outward > 0.0 { Anchor::End } else { Anchor::Start };
-            canvas.upward_text(&self.label, (x, start), SMALL, anchor);
+            canvas.upward_text(&self.label, (self.x, start), SMALL, anchor);
         } else {
-            canvas.text(&self.label, (x, y), SMALL, Anchor::Middle);
+            canvas.text(&self.label, (self.x, start + outward * SMALL / 2.0), SMALL, Anchor::Middle);
         }
     }
 }

@@ -65,7 +65,8 @@ impl BoxPlot {
 
 impl BoxPanel {
     fn draw(&self, layout: &Layout) -> Canvas {
-        let scale = self.axis.fitted_scale(self.series.iter().flat_map(BoxSeries::extent), layout.height, 0.0);
+        let scale =
+            self.axis.fitted_scale(self.series.iter().flat_map(BoxSeries::extent), layout.height, 0.0).with_margin(8.0);
         let mut canvas = Canvas::default();
         self.axis.draw_left(&mut canvas, &scale, layout.width);
         canvas.line([(0.0, layout.height), (layout.width, layout.height)], Stroke::solid(GREY, 1.0));

@@ -10,6 +10,8 @@ use crate::draw::{Anchor, Canvas, Legend, Point, Stroke, Swatch, symbol};
 
 const WIDTH: f64 = 540.0;
 const HEIGHT: f64 = 360.0;
+/// Keeps the largest marker off the axes.
+const MARGIN: f64 = 16.0;
 /// Markers shrink when there are more than this many.
 const SPARSE: usize = 100;
 
@@ -17,8 +19,8 @@ impl Scatter {
     pub(crate) fn draw(&self) -> Result<Canvas> {
         self.series.iter().try_for_each(ScatterSeries::check)?;
         let values = || self.series.iter().flat_map(ScatterSeries::extent);
-        let across = self.x.fitted_scale(values().map(|at| at.0), 0.0, WIDTH);
-        let up = self.y.fitted_scale(values().map(|at| at.1), HEIGHT, 0.0);
+        let across = self.x.fitted_scale(values().map(|at| at.0), 0.0, WIDTH).with_margin(MARGIN);
+        let up = self.y.fitted_scale(values().map(|at| at.1), HEIGHT, 0.0).with_margin(MARGIN);
         let place = |(x, y): (f64, f64)| (across.at(x), up.at(y));
 
         let mut plot = Canvas::default();

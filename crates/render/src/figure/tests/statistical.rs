@@ -108,7 +108,8 @@ fn a_point_its_companion_and_a_line_lie_at_their_values() {
 #[test]
 fn a_forest_shows_estimate_interval_and_mark_in_their_row() {
     let series = ForestSeries::new("", [None, Some(2.0)]).intervals([None, Some((-2.0, 4.0))]);
-    let canvas = check_legible(Forest::new(Axis::new("x").fitted(), ["a", "b"], [series]).marks("", [None, Some(6.0)]));
+    let block = ForestBlock::new(Axis::new("x").fitted(), ["a", "b"]).panel("", [series]);
+    let canvas = check_legible(Forest::new([block.marks("", [None, Some(6.0)])]));
     let (x, row) = (|tick| centre(&canvas, tick).0, centre(&canvas, "b").1);
     let (estimate, mark) = (middle(canvas.fills(palette::series(0))[1]), middle(canvas.fills(PAPER)[0]));
     let whisker = canvas.strokes(palette::series(0))[0];
@@ -116,6 +117,30 @@ fn a_forest_shows_estimate_interval_and_mark_in_their_row() {
     assert!(near(mark.0, x("6")) && near((estimate.1 + mark.1) / 2.0, row));
     assert!(near(canvas.strokes(GREY).last().unwrap()[0].0, x("0")));
     assert!((centre(&canvas, "n/a").1 - centre(&canvas, "a").1).abs() < 6.0);
+}
+
+#[test]
+fn no_point_of_a_scatter_plot_touches_an_axis() {
+    let series = ScatterSeries::new("", [(0.0, 0.0), (50.0, 4.0)]);
+    let canvas = check_legible(Scatter::new(Axis::new("x"), Axis::new("y"), [series]));
+    let (point, axes) = (canvas.fills(palette::series(0))[0], canvas.strokes(GREY));
+    let (bottom, left) = (axes[0][0].1, axes[1][0].0);
+    assert!(point.bottom < bottom - 5.0 && point.left > left + 5.0, "{point:?}");
+}
+
+#[test]
+fn no_reference_line_runs_through_a_value() {
+    let panel = BarPanel::new(Axis::new("y").up_to(100.0), [BarSeries::new("", [77.5, 96.5])]);
+    let canvas = check_legible(BarChart::new(["a", "b"], [panel.reference("", 80.0).reference(" ", 100.0)]));
+    let highest_line = canvas.strokes(palette::INK).iter().map(|line| line[0].1).fold(f64::INFINITY, f64::min);
+    assert!(["77.5", "96.5"].iter().all(|value| centre(&canvas, value).1 + 6.0 < highest_line));
+}
+
+#[test]
+fn the_names_of_mutants_stay_whole_under_a_map() {
+    let names: Vec<String> = (10..50).map(|line| format!("quadratic-equation.cpp:{line}:17:arithmetic:3")).collect();
+    let canvas = check_legible(HeatMap::classes(["T1"], &names, ["no", "yes"], [vec![1; names.len()]]));
+    assert!(names.iter().all(|name| canvas.texts().iter().any(|(text, _)| text == name)));
 }
 
 #[test]
@@ -131,8 +156,8 @@ fn values_that_cannot_be_drawn_are_errors() {
         CriticalDifference::new([("a", 0.5)], 1.0).into(),
         CriticalDifference::new([("a", 1.0)], f64::NAN).into(),
         Scatter::new(axis(), axis(), [ScatterSeries::new("s", [(1.0, f64::INFINITY)])]).into(),
-        Forest::new(axis(), ["a"], [ForestSeries::new("s", [1.0, 2.0])]).into(),
-        Forest::new(axis(), ["a"], []).marks("m", [0.0; 0]).into(),
+        Forest::new([ForestBlock::new(axis(), ["a"]).panel("", [ForestSeries::new("s", [1.0, 2.0])])]).into(),
+        Forest::new([ForestBlock::new(axis(), ["a"]).marks("m", [0.0; 0])]).into(),
     ];
     figures.iter().for_each(|figure| assert!(figure.to_svg().is_err(), "{figure:?}"));
 }
@@ -197,6 +222,7 @@ proptest! {
     ) {
         let values = || values[..rows.len()].to_vec();
         let series = names.iter().map(|name| ForestSeries::new(name, values()));
-        check_legible(Forest::new(Axis::new(&label), &rows, series).marks(&label, values()));
+        let block = ForestBlock::new(Axis::new(&label), &rows).marks(&label, values()).panel(&label, series.clone());
+        check_legible(Forest::new([block.clone(), block.panel(&label, series)]));
     }
 }

@@ -1,0 +1,25 @@
+//! Results that an earlier release stored keep the meaning that they had.
+
+use suitelab_model::Result;
+use suitelab_optimizers::Value;
+
+use crate::{Study, Suites};
+
+/// Gives a study stored in format version 1 the defaults that it ran with, so that what a report works out again
+/// fits the stored trials. Returns a sentence for each default that has changed since.
+pub(crate) fn from_version_1(study: &mut Study) -> Result<Vec<String>> {
+    let mut changes = Vec::new();
+    if let Suites::Adequate { shuffled, .. } = &mut study.designs[0].suites {
+        *shuffled = false;
+        changes.push("its adequate suites were not shuffled, so their order decided ties".to_owned());
+    }
+    let mut sbga =
+        study.techniques.iter_mut().filter(|technique| technique.configured.info().name == "sbga").peekable();
+    if sbga.peek().is_some() {
+        changes.push("sbga ran with clusters = \"connected\", and now forms two clusters by default".to_owned());
+    }
+    for technique in sbga {
+        technique.set_option("clusters", Value::Text("connected".into()), &study.preferred_criteria)?;
+    }
+    Ok(changes)
+}

@@ -1,0 +1,84 @@
+//! The table and the figure of each hypothesis's effect under each design and fault set.
+
+use suitelab_model::Result;
+use suitelab_render::{Cell, Table};
+
+use crate::corrected::{Corrected, one_for_each_hypothesis};
+use crate::effects::{self, EFFECT};
+use crate::piece::Piece;
+use crate::scope::Scope;
+use crate::verdict::{DIRECTIONS, SIZES, Whose};
+use crate::words::{self, distinct};
+
+/// Draws the selected hypotheses as written, and then under each reading those that it changes.
+fn each_reading(scope: &Scope, draw: impl Fn(&[&Corrected]) -> Piece) -> Result<Vec<Piece>> {
+    let (hypotheses, all) = (scope.hypotheses()?, Corrected::all(&[scope.results]));
+    let of_hypothesis = |name: &String| all.iter().filter(|test| test.hypothesis.name == *name).collect::<Vec<_>>();
+    let mut selected: Vec<&Corrected> =
+        hypotheses.iter().flat_map(|hypothesis| of_hypothesis(&hypothesis.name)).collect();
+    selected.retain(|test| {
+        scope.sets.contains(&test.condition.set) && (test.is_reread || test.condition.reading.is_none())
+    });
+
+    let piece = |name: &Option<String>| {
+        let tests: Vec<&Corrected> = selected.iter().copied().filter(|test| test.condition.reading == *name).collect();
+        let mut piece = draw(&tests);
+        if let Some(reading) = scope.results.study.readings.iter().find(|reading| Some(&reading.name) == name.as_ref())
+        {
+            let swaps: Vec<String> =
+                reading.replace.iter().map(|(old, new)| format!("{new} stands for {old}")).collect();
+            piece.reading = format!("Here {}. {}", words::list(&swaps), piece.reading);
+        }
+        piece.hypotheses = distinct(tests.iter().map(|test| test.hypothesis.name.clone()));
+        piece.about(name.as_ref())
+    };
+    Ok(distinct(selected.iter().map(|test| &test.condition.reading)).into_iter().map(piece).collect())
+}
+
+pub(crate) fn figure(scope: &Scope) -> Result<Vec<Piece>> {
+    each_reading(scope, |tests| {
+        Piece::figure("Effects under each design", effects::forest_legend(tests), effects::forest(tests))
+    })
+}
+
+pub(crate) fn table(scope: &Scope) -> Result<Vec<Piece>> {
+    each_reading(scope, |tests| {
+        let headings = scope.sets.iter().map(|&set| format!("On {}", words::fault_set(set)));
+        let mut table = Table::new(["Hypothesis".to_owned()].into_iter().chain(headings));
+        for row in tests.chunk_by(|a, b| a.shares_hypothesis(b) && a.condition.design == b.condition.design) {
+            let mut name = Cell::text(&row[0].hypothesis.name).note(row[0].claim());
+            if let Some(design) = &row[0].condition.design {
+                name = name.note(format!("{design} design"));
+            }
+            if let Some(effect) = row[0].effect(Whose::Printed) {
+                name = name.note(format!("printed effect {}", Cell::signed(effect, 1).shown()));
+            }
+            let on =
+                |&set: &_| row.iter().find(|test| test.condition.set == set).map(|test| effects::cell_with_power(test));
+            table.row([name].into_iter().chain(scope.sets.iter().map(|set| on(set).into())));
+        }
+        Piece::table("Findings under each design", legend(tests), table.data(effects::data(tests)))
+    })
+}
+
+fn legend(tests: &[&Corrected]) -> String {
+    let rows = one_for_each_hypothesis(tests);
+    let (printed, own): (Vec<&Corrected>, Vec<_>) = rows.iter().partition(|row| row.hypothesis.printed.is_some());
+    let mut sentences = vec![format!("Each cell gives the direction, then the effect with its 95% interval. {EFFECT}")];
+    if let Some(test) = printed.first() {
+        sentences.extend([
+            crate::method::rules(test.paper, test.comparison.alpha),
+            DIRECTIONS.into(),
+            format!("{SIZES}{}", effects::one_tailed(tests)),
+        ]);
+        sentences.push(effects::power_legend(test));
+    }
+    if let Some(test) = own.first() {
+        let which = if printed.is_empty() { "The test is" } else { "Without a printed result, the test is" };
+        sentences
+            .push(format!("{which} two-tailed at {}, with Holm's correction over its family.", test.comparison.alpha));
+        sentences.extend(printed.is_empty().then(|| DIRECTIONS.into()));
+        sentences.push(effects::power_legend(test));
+    }
+    sentences.join(" ") + &effects::post_hoc(tests)
+}

@@ -1,0 +1,188 @@
+//! The verdict in sentences. A count under one rule never stands beside a count under the other.
+
+use suitelab_model::Metric;
+use suitelab_stats::{Direction, Size};
+
+use super::claims::{Claims, tally};
+use crate::corrected::Corrected;
+use crate::verdict::{Rule, Whose};
+use crate::words::{self, capitalized, count, distinct, list};
+
+fn hypotheses(number: usize) -> String {
+    format!("{number} {}", if number == 1 { "hypothesis" } else { "hypotheses" })
+}
+
+fn or_none(number: usize) -> String {
+    if number == 0 { "none".into() } else { number.to_string() }
+}
+
+/// A paragraph, and under it one item for each rule.
+pub(super) type Statement = (String, [String; 2]);
+
+/// Such as "support 3 and reverse 1", from a count in words for each direction.
+fn support(counted: impl Fn(Direction) -> String) -> String {
+    format!("support {} and reverse {}", counted(Direction::Supported), counted(Direction::Reversed))
+}
+
+fn in_print(rows: &[&Corrected], rule: Rule) -> String {
+    if rows.iter().any(|row| row.p(Whose::Printed, rule).is_none()) {
+        return "the printed numbers cannot all be tested".into();
+    }
+    format!("the printed numbers {}", support(|direction| or_none(tally(rows, Whose::Printed, rule, direction))))
+}
+
+/// The counts in print and in the replication, like for like.
+pub(super) fn headline(claims: &Claims) -> Statement {
+    let (leading, mut all) = (claims.leading(), claims.conditions());
+    all.retain(|condition| condition.reading.is_none());
+    let by_design = leading.iter().any(|condition| condition.design != leading[0].design);
+    let item = |rule: Rule| {
+        let counted = |condition, direction| tally(&claims.under(condition), Whose::Ours, rule, direction);
+        let ours = leading.iter().map(|&condition| {
+            let counts = support(|direction| or_none(counted(condition, direction)));
+            match &condition.design {
+                Some(design) if by_design => format!("{counts} with {design} suites"),
+                _ => format!("{counts} on {}", words::fault_set(condition.set)),
+            }
+        });
+        let mut item = format!(
+            "Under {}, {} for the number of tests, {}. {} {}.",
+            rule.name(claims.paper),
+            if rule == Rule::Paper { "which does not correct" } else { "which corrects" },
+            in_print(&claims.rows, rule),
+            if by_design { format!("On {}, ours", words::fault_set(leading[0].set)) } else { "Ours".into() },
+            ours.collect::<Vec<_>>().join(", and "),
+        );
+        let range = |direction| {
+            let counts = || all.iter().map(|condition| counted(condition, direction));
+            let [least, most] = [counts().min(), counts().max()].map(Option::unwrap_or_default);
+            if least == most { or_none(least) } else { format!("{least} to {most}") }
+        };
+        if all.len() > leading.len() {
+            let designs = count(distinct(all.iter().map(|condition| &condition.design)).len(), "design");
+            let sets = count(distinct(all.iter().map(|condition| condition.set)).len(), "fault set");
+            item += &format!(" Over {designs} of suites and {sets}, ours {}.", support(range));
+        }
+        item
+    };
+    let is_accepted = |row: &&&Corrected| row.hypothesis.printed.is_some_and(|printed| printed.claimed);
+    let opening = format!(
+        "{} accepts {} of its {}. The same two rules judge its printed numbers and those of our replication.",
+        capitalized(&claims.paper.called),
+        claims.rows.iter().filter(is_accepted).count(),
+        hypotheses(claims.rows.len()),
+    );
+    (opening, Rule::BOTH.map(item))
+}
+
+/// For each metric, its name in full and what holds of its hypotheses.
+pub(super) fn by_metric(claims: &Claims) -> Vec<(String, Statement)> {
+    let statement = |metric: Metric| {
+        let of_metric = |test: &&Corrected| test.hypothesis.metric == metric;
+        let rows: Vec<&Corrected> = claims.rows.iter().copied().filter(of_metric).collect();
+        let tests: Vec<&Corrected> = claims.as_written().into_iter().filter(of_metric).collect();
+        let name = metric
+            .spelt_out()
+            .map_or(metric.title().into(), |name| format!("{} ({})", capitalized(name), metric.title()));
+        let items = Rule::BOTH.map(|rule| directions(claims, &rows, &tests, rule));
+        (format!("{name}, {}.", hypotheses(rows.len())), (sizes(claims, &tests), items))
+    };
+    distinct(claims.rows.iter().map(|row| row.hypothesis.metric)).into_iter().map(statement).collect()
+}
+
+/// Which claims a rule supports and reverses on the first fault set, and in how many designs.
+fn directions(claims: &Claims, rows: &[&Corrected], tests: &[&Corrected], rule: Rule) -> String {
+    let first: Vec<&Corrected> =
+        tests.iter().copied().filter(|test| test.condition.set == tests[0].condition.set).collect();
+    let designs = distinct(first.iter().map(|test| &test.condition.design)).len();
+    let found = |direction| {
+        let times = |row: &Corrected| {
+            first
+                .iter()
+                .filter(|test| test.shares_hypothesis(row) && test.direction(Whose::Ours, rule) == direction)
+                .count()
+        };
+        let groups = (1..=designs).rev().filter_map(|number| {
+            let group: Vec<&Corrected> = rows.iter().copied().filter(|row| times(row) == number).collect();
+            let how_often = match designs {
+                1 => String::new(),
+                _ if number == designs => format!(" in all {designs} designs"),
+                _ => format!(" in {number} of {designs} designs"),
+            };
+            (!group.is_empty()).then(|| against(&group) + &how_often)
+        });
+        groups.reduce(|all, group| format!("{all}; {group}"))
+    };
+    let on = first[0].comparison.score.on.as_ref().map_or(String::new(), |set| format!(" on {set}"));
+    let ours = match [Direction::Supported, Direction::Reversed].map(found) {
+        [None, None] => format!("Ours{on} detect no difference{}.", if designs > 1 { " in any design" } else { "" }),
+        [supported, None] => format!("Ours{on} support {}.", supported.unwrap_or_default()),
+        [supported, Some(reversed)] => {
+            format!("Ours{on} support {}. They reverse {reversed}.", supported.unwrap_or_else(|| "none".into()))
+        }
+    };
+    let blind = match first.iter().filter(|test| test.is_blind(rule)).count() {
+        0 => String::new(),
+        number => format!(
+            " In {number} of our {}, so many {}s tie that no effect could {}.",
+            count(first.len(), "test"),
+            first[0].comparison.unit,
+            if rule == Rule::Strict { "pass the correction's first step" } else { "be detected" },
+        ),
+    };
+    format!("Under {}, {}. {ours}{blind}", rule.name(claims.paper), in_print(rows, rule))
+}
+
+/// Such as "A against B and C, and D against E".
+fn against(rows: &[&Corrected]) -> String {
+    let of_technique = |technique: &String| {
+        let own = rows.iter().filter(|row| row.comparison.sides[1] == *technique);
+        format!("{technique} against {}", list(&own.map(|row| &row.comparison.sides[0]).collect::<Vec<_>>()))
+    };
+    let techniques = distinct(rows.iter().map(|row| &row.comparison.sides[1]));
+    techniques.into_iter().map(of_technique).collect::<Vec<_>>().join(", and ")
+}
+
+/// Which way the effects point, and how the printed ones compare in size.
+fn sizes(claims: &Claims, tests: &[&Corrected]) -> String {
+    // A metric that does not depend on the faults has one effect on all sets.
+    let mut effects: Vec<&Corrected> = Vec::new();
+    for test in tests {
+        let is_same = |other: &&Corrected| {
+            other.shares_hypothesis(test)
+                && other.condition.design == test.condition.design
+                && other.comparison.score.on == test.comparison.score.on
+        };
+        if !effects.iter().any(is_same) {
+            effects.push(test);
+        }
+    }
+    let counted = |is: &dyn Fn(&Corrected) -> bool| effects.iter().filter(|test| is(test)).count();
+    let places = Size::ALL.into_iter().filter_map(|size| {
+        let number = counted(&|test| test.size() == Some(size));
+        (number > 0).then(|| format!("{} our 95% interval in {number}", size.name()))
+    });
+    let places: Vec<String> = places
+        .enumerate()
+        .map(|(at, text)| if at == 0 { text } else { text.replace("our 95% interval", "it") })
+        .collect();
+    let over = [
+        (distinct(effects.iter().map(|test| &test.condition.design)).len() > 1).then_some("designs"),
+        (distinct(effects.iter().map(|test| &test.comparison.score.on)).len() > 1).then_some("fault sets"),
+    ];
+    let over: Vec<&str> = over.into_iter().flatten().collect();
+    let mut text = format!(
+        "Of our {}{}, {} point {}'s way.",
+        count(effects.len(), "effect"),
+        if over.is_empty() { String::new() } else { format!(" over all {}", list(&over)) },
+        or_none(counted(&|test| test.is_as_claimed(Whose::Ours))),
+        claims.paper.called,
+    );
+    if !places.is_empty() {
+        text += &format!(" The printed effect lies {}.", list(&places));
+    }
+    match counted(&|test| test.printed_exceeds_loss() == Some(true)) {
+        0 => text,
+        number => format!("{text} In {number} it exceeds {}, which no technique can.", tests[0].loss_name()),
+    }
+}
