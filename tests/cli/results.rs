@@ -77,8 +77,9 @@ fn the_readme_quotes_the_front_pages_headline() {
     let readme = readme.split_whitespace().collect::<Vec<_>>().join(" ");
     let front = page("results/index.html");
     let (paragraphs, items) = (between(&front, "<p>", "</p>"), between(&front, "<li>", "</li>"));
-    let on_loss = paragraphs.iter().find_map(|text| text.split_once("(FDL)")?.1.split_once("</b> ")).unwrap().1;
-    for sentence in [paragraphs[0], items[0], items[1], on_loss] {
+    let on_metrics: Vec<&str> = paragraphs.iter().filter_map(|text| Some(text.split_once("</b> ")?.1)).collect();
+    assert_eq!(on_metrics.len(), 3);
+    for sentence in [paragraphs[0], items[0], items[1]].into_iter().chain(on_metrics) {
         assert!(readme.contains(sentence), "the README lacks: {sentence}");
     }
 }

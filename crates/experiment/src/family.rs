@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use suitelab_model::FaultSet;
 use suitelab_stats::TTest;
 
-use crate::Results;
+use crate::{Printed, Results};
 
 /// Another study's hypothesis in a family that this study shares, under one design and on one fault set.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,7 +47,7 @@ fn members(results: &Results) -> Vec<Relative> {
                     design: design.name.clone(),
                     fault_set,
                     p: TTest::new(&paired.baseline, &paired.technique).ok().map(|test| test.p_two_tail),
-                    printed_p: hypothesis.printed.and_then(|printed| printed.p()),
+                    printed_p: hypothesis.printed.as_ref().and_then(Printed::p),
                 }
             }));
         }

@@ -12,15 +12,15 @@ impl Table {
     }
 
     /// The table with each value from [`Cell::set_beside`] in a cell of its own: in a column before ours or, where
-    /// that would take too many, in a row under ours.
+    /// that would take too many, in a row under ours. Such a row repeats the first `names` cells, which name it.
     #[must_use]
-    pub fn with_printed(&self) -> Self {
+    pub fn with_printed(&self, names: usize) -> Self {
         let has_printed = |&column: &usize| self.rows.iter().any(|row| printed(row, column).is_some());
         let columns: Vec<usize> = (0..self.header.len()).filter(has_printed).collect();
         match columns.len() {
             0 => self.clone(),
             1..=MOST_COLUMNS => self.in_columns(&columns),
-            _ => self.in_rows(columns[0]),
+            _ => self.in_rows(names),
         }
     }
 
@@ -46,7 +46,6 @@ impl Table {
         table
     }
 
-    /// The columns before `first` name the rows.
     fn in_rows(&self, first: usize) -> Self {
         let (names, values) = (0..first, first..self.header.len());
         let mut header = self.header.clone();
@@ -90,7 +89,19 @@ mod tests {
         };
         table.row([Cell::text("a")].into_iter().chain((1..=columns).map(beside)));
         table.row([Cell::text("b")].into_iter().chain((1..=columns).map(Cell::integer)));
-        String::from_utf8(table.with_printed().to_csv().unwrap()).unwrap()
+        String::from_utf8(table.with_printed(1).to_csv().unwrap()).unwrap()
+    }
+
+    #[test]
+    fn no_value_of_ours_stands_in_a_printed_row() {
+        let mut table = Table::new(["Test", "Ours alone"]);
+        table.row([Cell::text("a"), Cell::integer(7)]);
+        for number in 1..=7 {
+            let column = table.blank_column(format!("P{number}"));
+            table.rows_mut().for_each(|row| row[column].set_beside(Cell::integer(1)));
+        }
+        let csv = String::from_utf8(table.with_printed(1).to_csv().unwrap()).unwrap();
+        assert!(csv.ends_with("\na,ours,7,,,,,,,\na,printed,,1,1,1,1,1,1,1\n"), "{csv}");
     }
 
     #[test]

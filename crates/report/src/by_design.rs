@@ -25,9 +25,7 @@ fn each_reading(scope: &Scope, draw: impl Fn(&[&Corrected]) -> Piece) -> Result<
         let mut piece = draw(&tests);
         if let Some(reading) = scope.results.study.readings.iter().find(|reading| Some(&reading.name) == name.as_ref())
         {
-            let swaps: Vec<String> =
-                reading.replace.iter().map(|(old, new)| format!("{new} stands for {old}")).collect();
-            piece.reading = format!("Here {}. {}", words::list(&swaps), piece.reading);
+            piece.reading = format!("Here {}. {}", effects::replacements(reading), piece.reading);
         }
         piece.hypotheses = distinct(tests.iter().map(|test| test.hypothesis.name.clone()));
         piece.about(name.as_ref())

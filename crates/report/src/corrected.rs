@@ -115,7 +115,7 @@ impl<'a> Corrected<'a> {
 
     /// The two-tailed p that follows from the printed summary.
     pub(crate) fn printed_p(&self) -> Option<f64> {
-        self.hypothesis.printed?.p()
+        self.hypothesis.printed.as_ref()?.p()
     }
 
     /// Whether both test one hypothesis of one study.

@@ -1,5 +1,6 @@
 //! The effects of hypotheses as cells, as data and as a forest plot, for a study's page and for the one above it.
 
+use suitelab_experiment::Reading;
 use suitelab_render::{Axis, Cell, Forest, ForestBlock, ForestSeries, Table};
 use suitelab_stats::{POWER, Size, Tails, mean};
 
@@ -100,7 +101,7 @@ fn record(test: &Corrected) -> Vec<(String, Cell)> {
         add(&format!("Direction under {name}"), comparison.finding(test.p(Whose::Ours, rule)).into());
         add(&format!("Least effect under {name}"), number(test.least_effect(rule)));
     }
-    if let Some(printed) = hypothesis.printed {
+    if let Some(printed) = &hypothesis.printed {
         add("Accepted in print", yes(printed.claimed));
         add("Printed effect", number(test.effect(Whose::Printed)));
         add("Printed p, recomputed", Cell::p_value(test.printed_p()));
@@ -159,4 +160,9 @@ pub(crate) fn post_hoc(tests: &[&Corrected]) -> String {
     let designs =
         distinct(tests.iter().filter(|test| test.design.post_hoc).filter_map(|test| test.design.name.as_deref()));
     hypotheses + &words::chosen_late(["design", "designs"], &designs)
+}
+
+/// Such as "B stands for A".
+pub(crate) fn replacements(reading: &Reading) -> String {
+    words::list(&reading.replace.iter().map(|(old, new)| format!("{new} stands for {old}")).collect::<Vec<_>>())
 }

@@ -50,7 +50,7 @@ impl Corrected<'_> {
         if whose == Whose::Ours {
             return self.comparison.effect();
         }
-        let printed = self.hypothesis.printed?;
+        let printed = self.hypothesis.printed.as_ref()?;
         let [first, second] = in_effect_order(self.hypothesis.metric, [printed.baseline, printed.technique]);
         Some(first - second)
     }

@@ -9,7 +9,7 @@ use suitelab_stats::{PairedSummary, TTest};
 use super::file::PrintedTable;
 
 /// A paper's figures for a hypothesis. They are inputs, not results.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Printed {
     /// The technique's mean.
@@ -19,7 +19,8 @@ pub struct Printed {
     /// The paired summary, baseline first, where the paper prints one.
     pub summary: Option<PairedSummary>,
     /// Those of t, the one-tailed p and critical value, and the two-tailed p and critical value that it prints.
-    pub statistics: [Option<f64>; 5],
+    /// Each is a number, or else text such as `<0.001`.
+    pub statistics: [Option<Result<f64, String>>; 5],
     /// Whether the paper says that the hypothesis held.
     pub claimed: bool,
 }
@@ -81,7 +82,7 @@ impl Tables<'_> {
         let claimed = keys.accepted.unwrap_or(true);
         match (keys.table, keys.row, keys.technique, keys.baseline) {
             (None, None, Some(technique), Some(baseline)) if (technique - baseline).is_finite() => {
-                Ok(Printed { technique, baseline, summary: None, statistics: [None; 5], claimed })
+                Ok(Printed { technique, baseline, summary: None, statistics: Default::default(), claimed })
             }
             (Some(table), Some(row), None, None) => t_test(&self.path(table)?, &row, claimed),
             _ => Err(Error::input("\"printed\" gives no figures, or gives them twice")
@@ -129,9 +130,8 @@ fn t_test(path: &Path, name: &str, claimed: bool) -> Result<Printed> {
     let rows = sheet.rows().collect::<Result<Vec<_>>>()?;
     let row = rows.iter().find(|row| row.cell(0) == name);
     let row = row.ok_or_else(|| Error::unknown("row", name, rows.iter().map(|row| row.cell(0))))?;
-    let optional = |column: &str| sheet.column(column).map_or(Ok(None), |column| row.number(column));
     let figure = |column: &str, range: std::ops::RangeInclusive<f64>| {
-        let value = optional(column)?;
+        let value = sheet.column(column).map(|column| row.number(column)).transpose()?.flatten();
         let error = || row.error(format!("\"{column}\" is empty or impossible")).help("fill in the printed figure");
         value.filter(|value| range.contains(value)).ok_or_else(error)
     };
@@ -141,11 +141,10 @@ fn t_test(path: &Path, name: &str, claimed: bool) -> Result<Printed> {
         n: figure("n", 1.0..=f64::MAX)? as usize,
         pearson: Some(figure("pearson", -1.0..=1.0)?),
     };
-    let mut statistics = [None; 5];
-    let columns = ["t", "p_one_tail", "critical_one_tail", "p_two_tail", "critical_two_tail"];
-    for (statistic, column) in statistics.iter_mut().zip(columns) {
-        *statistic = optional(column)?;
-    }
+    let statistics = ["t", "p_one_tail", "critical_one_tail", "p_two_tail", "critical_two_tail"].map(|name| {
+        let column = sheet.column(name)?;
+        row.number(column).map_err(|_| row.cell(column).to_owned()).transpose()
+    });
     let [baseline, technique] = summary.means;
     Ok(Printed { technique, baseline, summary: Some(summary), statistics, claimed })
 }

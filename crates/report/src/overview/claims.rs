@@ -94,7 +94,7 @@ impl<'a> Claims<'a> {
         let mut table =
             Table::new(["Hypothesis", "Printed"].map(String::from).into_iter().chain(leading.iter().map(heading)));
         for row in &self.rows {
-            let is_accepted = row.hypothesis.printed.is_some_and(|printed| printed.claimed);
+            let is_accepted = row.hypothesis.printed.as_ref().is_some_and(|printed| printed.claimed);
             let printed = effects::direction(row, Whose::Printed)
                 .note(Cell::signed(row.effect(Whose::Printed), 1).shown())
                 .note(if is_accepted { "the text accepts it" } else { "the text rejects it" });
@@ -142,10 +142,14 @@ impl<'a> Claims<'a> {
         if !designs.is_empty() {
             section.paragraph("The designs differ in how they draw suites.").list(designs);
         }
+        let studies = distinct(self.rows.iter().map(|row| row.study));
+        let readings = studies.iter().flat_map(|&study| &self.studies[study].results.study.readings);
+        let readings = readings.map(|reading| format!(" With {}, {}.", reading.name, effects::replacements(reading)));
         let reading = format!(
             "Each row counts the {} hypotheses. The last three columns say where the printed effect lies beside our 95% \
-             interval.{}",
+             interval.{}{}",
             self.rows.len(),
+            readings.collect::<String>(),
             effects::post_hoc(&self.tests),
         );
         section.table(

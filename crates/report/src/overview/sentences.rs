@@ -65,7 +65,7 @@ pub(super) fn headline(claims: &Claims) -> Statement {
         }
         item
     };
-    let is_accepted = |row: &&&Corrected| row.hypothesis.printed.is_some_and(|printed| printed.claimed);
+    let is_accepted = |row: &&&Corrected| row.hypothesis.printed.as_ref().is_some_and(|printed| printed.claimed);
     let opening = format!(
         "{} accepts {} of its {}. The same two rules judge its printed numbers and those of our replication.",
         capitalized(&claims.paper.called),

@@ -50,22 +50,23 @@ pub(crate) fn of<'a, Kind>(study: &'a Study, exhibit: &Exhibit<Kind>) -> Option<
 /// Checks what can be known of a file before any trial has run.
 pub(crate) fn check(study: &Study, values: &PrintedValues, layout: Layout) -> Result<()> {
     match layout {
-        Layout::Scores => scores::read(study, values).map(drop),
-        Layout::Pairs => cells::check_pairs(values),
+        Layout::Scores => scores::check(study, values),
+        Layout::Pairs => cells::PairColumns::of(values, &study.paper).map(drop),
         Layout::Lists | Layout::Rows => Ok(()),
     }
 }
 
 /// Sets the exhibit's printed values into its pieces, where the kind has not done so itself, and lays the tables out.
 pub(crate) fn set_into(pieces: &mut [Piece], scope: &Scope, layout: Option<Layout>) -> Result<()> {
-    let (paper, mut unplaced) = (&scope.results.study.paper, Vec::new());
+    let (paper, mut placed) = (&scope.results.study.paper, cells::Placed::default());
     match (scope.printed, layout, &mut *pieces) {
         (None, ..) | (_, None, _) => {}
-        (Some(_), Some(Layout::Scores), _) => unplaced = PrintedScores::new(scope)?.unknown_names(),
+        (Some(_), Some(Layout::Scores), _) => placed.unplaced = PrintedScores::new(scope)?.unknown_names(),
         (Some(values), Some(layout), [Piece { content: Content::Table(table), .. }]) => {
-            unplaced = match layout {
-                Layout::Pairs => cells::by_pair(table, values, paper),
-                Layout::Lists => cells::by_list(table, values, paper),
+            let is_test = |name: &String| scope.subjects.iter().any(|subject| subject.dataset.tests.contains(name));
+            placed = match layout {
+                Layout::Pairs => cells::by_pair(table, !is_test(&table.header()[1]), values, paper)?,
+                Layout::Lists => cells::by_list(table, values, &scope.results.study)?,
                 _ => cells::by_row(table, values, paper)?,
             };
         }
@@ -74,11 +75,16 @@ pub(crate) fn set_into(pieces: &mut [Piece], scope: &Scope, layout: Option<Layou
             return Err(error.help("select one subject, suite, criterion, technique and fault set"));
         }
     }
+    let unplaced: Vec<String> = placed.unplaced.into_iter().filter(|name| !name.trim().is_empty()).collect();
     for piece in pieces.iter_mut() {
         if let Content::Table(table) = &mut piece.content
             && table.has_printed()
         {
-            (*table, piece.has_printed) = (table.with_printed(), true);
+            if layout == Some(Layout::Scores) {
+                placed.names =
+                    cells::text_columns(table).into_iter().zip(0..).take_while(|(column, at)| column == at).count();
+            }
+            (*table, piece.has_printed) = (table.with_printed(placed.names), true);
         }
         if piece.has_printed {
             piece.reading += &format!(" Printed values are {}'s; they are inputs, not results.", paper.called);
@@ -96,10 +102,8 @@ pub(crate) fn set_into(pieces: &mut [Piece], scope: &Scope, layout: Option<Layou
 
 /// A printed number with the decimals that it was printed to, or else the text.
 fn cell(text: &str, number: &Result<Option<f64>>) -> Cell {
-    let decimals = text.rsplit_once(['.', ',']).map_or(0, |(_, decimals)| decimals.len());
-    match number {
-        Ok(Some(_)) if text.contains(['e', 'E']) => Cell::text(text),
-        Ok(number) => Cell::number(*number, decimals),
-        Err(_) => Cell::text(text),
-    }
+    let Ok(number) = number else { return Cell::text(text) };
+    let plain =
+        number.filter(|_| text.contains(['e', 'E'])).map_or_else(|| text.to_owned(), |number| number.to_string());
+    Cell::number(*number, plain.rsplit_once(['.', ',']).map_or(0, |(_, decimals)| decimals.len()))
 }

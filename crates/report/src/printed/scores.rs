@@ -25,7 +25,7 @@ const STATISTICS: [(&[&str], Statistic); 3] = [
 ];
 
 /// One printed value, under the names that the paper uses.
-pub(super) struct Entry<'a> {
+struct Entry<'a> {
     row: &'a PrintedRow,
     column: usize,
     /// The technique, and the subject and the suite where the file has them.
@@ -35,7 +35,7 @@ pub(super) struct Entry<'a> {
 }
 
 /// The file has the column `technique`, and either a column for each metric, or `metric` and a column for each statistic.
-pub(super) fn read<'a>(study: &Study, values: &'a PrintedValues) -> Result<Vec<Entry<'a>>> {
+fn read<'a>(study: &Study, values: &'a PrintedValues) -> Result<Vec<Entry<'a>>> {
     let column = |name: &str| values.columns.iter().position(|own| study.paper.position(own, &[name]).is_some());
     let metric = |name: &str| {
         let names: Vec<&str> = Metric::ALL.iter().map(|metric| metric.name()).collect();
@@ -81,6 +81,17 @@ pub(super) fn read<'a>(study: &Study, values: &'a PrintedValues) -> Result<Vec<E
     match entries.iter().find(|entry| !seen.insert((entry.names, entry.metric, entry.statistic))) {
         Some(entry) => Err(entry.row.error("an earlier row has the same score").help("keep one of them")),
         None => Ok(entries),
+    }
+}
+
+/// Checks the file's form, and that it names a technique of the study.
+pub(super) fn check(study: &Study, values: &PrintedValues) -> Result<()> {
+    let labels: Vec<&str> = study.techniques.iter().map(|technique| &*technique.label).collect();
+    let named: Vec<&str> = read(study, values)?.iter().filter_map(|entry| entry.names[0]).collect();
+    match named.first() {
+        _ if named.iter().any(|name| study.paper.position(name, &labels).is_some()) => Ok(()),
+        Some(name) => Err(Error::unknown("technique labelled", name, &labels).context(&values.name)),
+        None => Err(Error::input(format!("{} holds no score", values.name)).help("add a row for each technique")),
     }
 }
 

@@ -45,9 +45,9 @@ fn the_t_test_has_the_baseline_first() {
 fn a_finding_follows_the_direction_of_its_metric() {
     let finding =
         |metric, sizes, words| assert!(text(&compare(metric, sizes), "index.html").contains(words), "{words}");
-    finding("ssr", [(1, 4), (2, 5), (3, 7)], "not corrected: supported.");
-    finding("fdl", [(1, 4), (2, 5), (3, 7)], "not corrected: reversed.");
-    finding("fdl", [(4, 1), (5, 2), (7, 3)], "not corrected: supported.");
+    finding("ssr", [(1, 4), (2, 5), (3, 7)], "Our finding: supported.");
+    finding("fdl", [(1, 4), (2, 5), (3, 7)], "Our finding: reversed.");
+    finding("fdl", [(4, 1), (5, 2), (7, 3)], "Our finding: supported.");
     finding("ssr", [(1, 1), (2, 2), (3, 3)], "not testable, as the two are equal in every pair");
 }
 

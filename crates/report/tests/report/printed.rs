@@ -62,12 +62,12 @@ fn bars_get_a_panel_and_marks_and_name_what_they_lack() {
 
 #[test]
 fn pairs_are_found_in_either_order_and_rows_by_their_names() {
-    let pairs = "a,b,criterion,printed\nT3,T1,b,0.25\nT2,T10,A,0.5\n";
+    let pairs = "Value,criterion,A,B\n2.5E-01,b,T3,T1\n0.5,A,T2,T10\n";
     let grid = table("kind = 'similarity', subject = 's1'", pairs, "table-1-s1");
     assert_eq!([grid.cell(&["T1", "b"], "T3, printed"), grid.cell(&["T1", "a"], "T3, printed")], ["0.25", ""]);
     assert_eq!(grid.cell(&["T2", "a"], "T10, printed"), "0.5");
 
-    let rows = "test,B,remark\nt2,7,=1+1\nT1,8,\n";
+    let rows = "B,remark,test\n7,=1+1,t2\n8,,T1\n";
     let grid = table("kind = 'coverage-counts', subject = 's1'", rows, "table-1-s1");
     assert_eq!(grid.0[0], ["Test", "a", "b, printed", "b", "remark, printed"]);
     assert_eq!(grid.0[1..4], [["T1", "1", "8", "1", ""], ["T2", "0", "7", "1", "'=1+1"], ["T3", "0", "", "0", ""]]);
@@ -81,13 +81,16 @@ fn a_file_that_cannot_be_placed_is_refused_with_the_way_out() {
         (BY_SUBJECT, "technique,subject,ssr\nA,s1,high\n", "paper.csv:2: \"high\""),
         (BY_SUBJECT, "technique,subject,ssr\nA,s1,1\nA,s1,2\n", "paper.csv:3: an earlier row"),
         (BY_SUBJECT, "technique,subject,ssr\nA,s1,1\nA,First,2\n", "paper.csv:3: an earlier row"),
+        (BY_SUBJECT, "technique,subject,ssr\nQ,s1,1\n", "paper.csv: no technique labelled \"Q\""),
         (BY_SUBJECT, "technique,metric,mean\nA,speed,1\n", "paper.csv:2: \"speed\" is no metric"),
-        (counts, "case,a\nT1,1\n", "must name the rows"),
+        (counts, "case,a\nT1,1\n", "no column of paper.csv names the rows"),
         (counts, "test,a\nT1,1\nT1,2\n", "paper.csv:3: an earlier row"),
         (counts, "test,a,b\nT1,1,1\nT1,2,2\n", "paper.csv:3: an earlier row"),
         (counts, "test,a\nT1,1\nt1,2\n", "paper.csv:3: an earlier row"),
         ("kind = 'coverage-counts'", "test,a\nT1,1\n", "holds one table, and this entry gives 2"),
         ("kind = 'diversity', subject = 's1'", "a,b,printed\nT1,T2,1\nT2,T1,0\n", "paper.csv:3: an earlier row"),
+        ("kind = 'diversity', subject = 's1'", "a,b,value,remark\nT1,T2,1,odd\n", "if, and only if,"),
+        ("kind = 'similarity', subject = 's1'", "a,b,value\nT1,T2,1\n", "if, and only if,"),
         ("kind = 'ranking'", "technique,ssr\nA,1\n", "no use for \"printed\""),
     ] {
         let error = with_printed("tables", keys, csv).unwrap_err().to_string();

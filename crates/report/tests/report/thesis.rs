@@ -121,6 +121,8 @@ fn measured_prime_gives_the_printed_divergences() {
     assert!(fault[2].ends_with("++i"), "{fault:?}");
     let graph = text(&files, "figures/figure-4.2-b.svg");
     let edges = &Grid::new(&files, "table-4.4").0[0];
+    let printed_row = Grid::new(&files, "table-4.4").row(&["T1", "printed"]).concat();
+    assert_eq!(printed_row, "T1printed1010101111100");
     let edges: Vec<&String> = edges.iter().filter(|name| name.starts_with('E')).collect();
     assert!(edges.len() == 21 && edges.iter().all(|edge| graph.contains(edge.as_str())));
 }

@@ -76,6 +76,7 @@ fn a_family_spans_studies_and_counts_what_cannot_be_tested() {
     suitelab_experiment::relate(&mut studies);
     let own = draw(&studies[0]).unwrap();
     assert!(text(&own, "index.html").contains("the 6 tests in the family “F”"));
+    assert!(text(&own, "index.html").contains("Our finding: supported under the paper&#x27;s rule only."));
     assert_eq!(Grid::new(&own, "ssr-of-a-against-b-effect").row(&["Finding under the strict rule"])[1], NONE);
     let files = above(studies);
     let table = Grid::new(&files, "verdict");
@@ -118,6 +119,16 @@ fn the_thesiss_printed_summaries_support_ten_under_its_rule_and_five_under_the_s
     let page = text(&files, "index.html");
     assert!(page.contains("does not correct for the number of tests, the printed numbers support 10 and reverse 1."));
     assert!(page.contains("which corrects for the number of tests, the printed numbers support 5 and reverse none."));
+}
+
+#[test]
+fn a_printed_statistic_may_be_text() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let header = "table,mean_a,mean_b,variance_a,variance_b,n,pearson,t,p_two_tail";
+    std::fs::write(&file, format!("{header}\n1,50,70,4,4,10,0.5,-31.6,<0.001\n")).unwrap();
+    let files = draw(&study("ssr", &CLEAR, &format!("printed = {{ table = {:?}, row = '1' }}", file.path()))).unwrap();
+    let table = Grid::new(&files, "paired-t-test-of-ssr-b-against-a");
+    assert_eq!(["Mean", "t", "p, two-tailed"].map(|row| table.cell(&[row], "B, printed")), ["50", "-31.6", "<0.001"]);
 }
 
 #[test]
