@@ -40,17 +40,25 @@ pub(super) fn piece(results: &Results, columns: &[&Corrected]) -> Option<Piece> 
     }
     reading += " The least effect is the smallest that the test would detect at the spread observed; under Holm's \
                 correction, at its first step.";
-    if !reasons.is_empty() {
-        reading += &format!(" {}", reasons.join(" "));
+    for Reason { start, sets, end } in reasons {
+        let on = if sets.is_empty() { String::new() } else { format!(" on {}", words::short_list(&sets)) };
+        reading += &format!(" {start}{on}{end}.");
     }
     Some(Piece::table(format!("{metric} of {technique} against {baseline}"), reading, table))
+}
+
+/// A sentence of the caption, said once for all the fault sets that it holds on.
+struct Reason {
+    start: String,
+    sets: Vec<String>,
+    end: String,
 }
 
 /// Collects what a column's dashes mean.
 struct Explained<'a> {
     /// The fault set, if there are several.
     on: Option<&'a str>,
-    reasons: &'a mut Vec<String>,
+    reasons: &'a mut Vec<Reason>,
 }
 
 impl Explained<'_> {
@@ -59,15 +67,16 @@ impl Explained<'_> {
     }
 
     fn say(&mut self, start: &str, end: String) {
-        let sentence = format!("{start}{}{end}.", self.on.map_or(String::new(), |set| format!(" on {set}")));
-        if !self.reasons.contains(&sentence) {
-            self.reasons.push(sentence);
+        let set = self.on.map(str::to_owned);
+        match self.reasons.iter_mut().find(|reason| reason.start == start && reason.end == end) {
+            Some(reason) => reason.sets.extend(set),
+            None => self.reasons.push(Reason { start: start.to_owned(), sets: set.into_iter().collect(), end }),
         }
     }
 }
 
 /// The rows of one column. Why a test has no result is added to `reasons`.
-fn statistics(results: &Results, corrected: &Corrected, reasons: &mut Vec<String>) -> Vec<(String, Cell)> {
+fn statistics(results: &Results, corrected: &Corrected, reasons: &mut Vec<Reason>) -> Vec<(String, Cell)> {
     let Corrected { hypothesis, comparison, holm, family_size, .. } = corrected;
     let declared = |test| results.study.statistics.tests.contains(&test);
     let [a, b] = comparison.samples();

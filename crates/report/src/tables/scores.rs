@@ -103,7 +103,8 @@ pub(super) fn by_subject(scope: &Scope) -> Result<Vec<Piece>> {
             table.row(row(&[title], rows[0].clone()));
         }
         let metric = score.metric.title();
-        let reading = format!("Mean {metric} in percent over each subject's suites. Bold marks a subject's best.");
+        let reading =
+            format!("{metric} in percent, as a mean over each subject's suites. Bold marks a subject's best.");
         let several = scored.scores.iter().any(|other| other.metric != score.metric);
         let piece = Piece::table("Scores by subject", reading + &scored.legend_of(std::slice::from_ref(score)), table);
         piece.about(score.on.clone()).about(several.then_some(metric))

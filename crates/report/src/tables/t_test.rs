@@ -105,7 +105,10 @@ fn reading(tests: &[&Corrected]) -> String {
     let (how, at_level) = match rule {
         Rule::Paper => (method::rules(paper, *alpha), format!("under {}", rule.name(paper))),
         Rule::Strict => (
-            format!("It is two-tailed at {alpha}, with Holm's correction over {}.", count(test.family_size, "test")),
+            format!(
+                "The test is two-tailed at {alpha}, with Holm's correction over {}.",
+                count(test.family_size, "test")
+            ),
             "at the correction's first step".into(),
         ),
     };
