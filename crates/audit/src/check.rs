@@ -1,5 +1,6 @@
 //! One printed table beside its recomputation.
 
+use suitelab_model::distinct;
 use suitelab_render::{Caption, Cell, Table};
 
 use crate::number::Number;
@@ -219,17 +220,6 @@ impl Check {
     fn columns(&self) -> Vec<&str> {
         distinct(self.entries.iter().map(|entry| entry.column.as_str()))
     }
-}
-
-/// Each item once, in order of first mention.
-pub(crate) fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut seen = Vec::new();
-    for item in items {
-        if !seen.contains(&item) {
-            seen.push(item);
-        }
-    }
-    seen
 }
 
 /// Names for a sentence or a cell.

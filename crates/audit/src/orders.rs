@@ -1,11 +1,11 @@
 //! Tables 6.5 to 6.11: the worked example of PS1 to PS6.
 
-use suitelab_model::{Dataset, Result};
+use suitelab_model::{Dataset, Result, distinct};
 use suitelab_optimizers::{Options, explain};
 use suitelab_render::{Caption, Cell, Table};
 use suitelab_stats::{Scorer, mean};
 
-use crate::check::{Check, Compared, Layout, distinct, listed};
+use crate::check::{Check, Compared, Layout, listed};
 use crate::printed::{Printed, Record, Records, faults};
 use crate::similarity::printed_similarities;
 

@@ -1,11 +1,11 @@
 //! Tables 4.11, 5.13 and 6.11, which can only be replicated.
 
 use suitelab_experiment::{Results, Subject};
-use suitelab_model::{FaultSet, Metric, Result};
+use suitelab_model::{FaultSet, Metric, Result, distinct};
 use suitelab_render::{Caption, Cell, Section, Table};
 use suitelab_stats::{Size, TTest, mean};
 
-use crate::check::{distinct, listed};
+use crate::check::listed;
 use crate::orders::label;
 use crate::printed::Printed;
 use crate::study;

@@ -1,9 +1,9 @@
 //! Tables 5.9 to 5.12: the worked example of SB-TSO.
 
-use suitelab_model::{Dataset, Result};
+use suitelab_model::{Dataset, Result, distinct};
 use suitelab_optimizers::{Options, Value, explain};
 
-use crate::check::{Check, Compared, Layout, distinct, listed};
+use crate::check::{Check, Compared, Layout, listed};
 use crate::coverage::branches_of_copy;
 use crate::number::Number;
 use crate::printed::{Printed, Records};

@@ -1,9 +1,9 @@
 //! Tables 4.12 to 6.13: the t-tests, their inputs, and what the text reads from them.
 
-use suitelab_model::{Error, Metric, Result};
+use suitelab_model::{Error, Metric, Result, distinct};
 use suitelab_stats::{Direction, PairedSummary, TTest, Tails, holm, mean};
 
-use crate::check::{Check, Compared, Layout, distinct, listed};
+use crate::check::{Check, Compared, Layout, listed};
 use crate::orders::{PAIRS, RANDOM, Side, TOTAL};
 use crate::printed::{Printed, Record, Records};
 

@@ -1,6 +1,6 @@
 //! The table and the figure of each hypothesis's effect under each design and fault set.
 
-use suitelab_model::Result;
+use suitelab_model::{Result, distinct};
 use suitelab_render::{Cell, Table};
 
 use crate::corrected::{Corrected, one_for_each_hypothesis};
@@ -8,7 +8,7 @@ use crate::effects::{self, EFFECT};
 use crate::piece::Piece;
 use crate::scope::Scope;
 use crate::verdict::{DIRECTIONS, SIZES, Whose};
-use crate::words::{self, distinct};
+use crate::words;
 
 /// Draws the selected hypotheses as written, and then under each reading those that it changes.
 fn each_reading(scope: &Scope, draw: impl Fn(&[&Corrected]) -> Piece) -> Result<Vec<Piece>> {

@@ -4,11 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use suitelab_experiment::{Design, Hypothesis, Paper, Results};
-use suitelab_model::FaultSet;
+use suitelab_model::{FaultSet, distinct};
 use suitelab_stats::holm;
 
 use crate::comparison::Comparison;
-use crate::words::distinct;
 
 /// What the tests that are corrected together have in common.
 #[derive(Clone, PartialEq)]

@@ -1,12 +1,13 @@
 //! The effects of hypotheses as cells, as data and as a forest plot, for a study's page and for the one above it.
 
 use suitelab_experiment::Reading;
+use suitelab_model::distinct;
 use suitelab_render::{Axis, Cell, Forest, ForestBlock, ForestSeries, Table};
 use suitelab_stats::{POWER, Size, Tails, mean};
 
 use crate::corrected::{Corrected, one_for_each_hypothesis};
 use crate::verdict::{Rule, Whose};
-use crate::words::{self, count, distinct};
+use crate::words::{self, count};
 
 pub(crate) const EFFECT: &str = "An effect is the mean number of percentage points by which the technique does better \
     than its baseline, so a positive one is as claimed, also where lower is better.";

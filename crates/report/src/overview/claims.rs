@@ -1,6 +1,7 @@
 //! The printed claims of several studies beside their replication: the verdict's tables and figure.
 
 use suitelab_experiment::Paper;
+use suitelab_model::distinct;
 use suitelab_render::{Caption, Cell, Link, Section, Table};
 use suitelab_stats::{Direction, Size};
 
@@ -9,7 +10,7 @@ use crate::corrected::{Condition, Corrected, one_for_each_hypothesis};
 use crate::effects::{self, EFFECT};
 use crate::method;
 use crate::verdict::{DIRECTIONS, Rule, SIZES, Whose};
-use crate::words::{self, capitalized, count, distinct, list};
+use crate::words::{self, capitalized, count, list};
 
 /// Names the files of the table and of the figure.
 const STEM: &str = "verdict";

@@ -10,7 +10,7 @@ use claims::Claims;
 use serde::Deserialize;
 use suitelab_experiment::Results;
 use suitelab_formats::Files;
-use suitelab_model::Result;
+use suitelab_model::{Result, distinct};
 use suitelab_render::{Caption, Cell, Format, Link, Page, Section, Table};
 
 use crate::corrected::{Corrected, one_for_each_hypothesis};
@@ -18,7 +18,7 @@ use crate::effects;
 use crate::exhibits::{self, Shown};
 use crate::tables::traces::browser_links;
 use crate::verdict::DIRECTIONS;
-use crate::words::{self, distinct};
+use crate::words;
 
 /// The page's own words, and how it groups the studies.
 #[derive(Clone, Debug, Default, Deserialize)]

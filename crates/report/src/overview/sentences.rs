@@ -1,12 +1,12 @@
 //! The verdict in sentences. A count under one rule never stands beside a count under the other.
 
-use suitelab_model::Metric;
+use suitelab_model::{Metric, distinct};
 use suitelab_stats::{Direction, Size};
 
 use super::claims::{Claims, tally};
 use crate::corrected::Corrected;
 use crate::verdict::{Rule, Whose};
-use crate::words::{self, capitalized, count, distinct, list};
+use crate::words::{self, capitalized, count, list};
 
 fn hypotheses(number: usize) -> String {
     format!("{number} {}", if number == 1 { "hypothesis" } else { "hypotheses" })

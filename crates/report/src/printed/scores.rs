@@ -3,12 +3,11 @@
 use std::collections::HashMap;
 
 use suitelab_experiment::{PrintedRow, PrintedValues, Study, Technique};
-use suitelab_model::{Error, Metric, Result};
+use suitelab_model::{Error, Metric, Result, distinct};
 use suitelab_render::Cell;
 
 use crate::check::suite_names;
 use crate::scope::Scope;
-use crate::words::distinct;
 
 /// What a value is, of the subjects' means. A plain score counts as the mean.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 
 use suitelab_model::details::Requirement;
-use suitelab_model::{Dataset, Error, Matrix, Result};
+use suitelab_model::{Dataset, Error, Matrix, Result, distinct};
 use suitelab_render::Table;
 
 use super::matrix::check_size;
 use crate::piece::Piece;
 use crate::scope::{Case, Scope};
-use crate::words::distinct;
 
 /// The measured requirements by criterion and name.
 type Recorded<'a> = HashMap<(&'a str, &'a str), &'a Requirement>;
