@@ -209,6 +209,19 @@ fn ten_claims_follow_under_the_thesiss_rule_and_five_under_the_strict_one() {
     assert_eq!([found("thesis", "supported").len(), found("strict", "supported").len()], [10, 5]);
     assert_eq!(found("thesis", "reversed"), ["4.12 (c)"]);
     assert_eq!(found("thesis", "no difference detected"), ["4.12 (d)", "5.14 (a)", "6.12"]);
+    // The text accepts these, and the rule does not.
+    let expected = [
+        "4.12 (b) Under the strict rule: supported -> no difference detected",
+        "4.12 (c) Under the thesis's rule: supported -> reversed",
+        "4.12 (c) Under the strict rule: supported -> no difference detected",
+        "4.13 (c) Under the strict rule: supported -> no difference detected",
+        "5.14 (b) Under the strict rule: supported -> no difference detected",
+        "5.15 (a) Under the strict rule: supported -> no difference detected",
+        "5.15 (b) Under the strict rule: supported -> no difference detected",
+        "6.12 Under the thesis's rule: supported -> no difference detected",
+        "6.12 Under the strict rule: supported -> no difference detected",
+    ];
+    finds("claims", 28, 0, &expected);
     says("SSR is 67.6 for SBGA and 75.6 for HGS_du");
     says("Significant one-tailed only: 5.14 (b), 6.12.");
 }
