@@ -24,11 +24,12 @@ pub(crate) fn check(printed: &Printed, results: &Results) -> Result<Check> {
         "Figure 4.3",
         "The tests that SBGA keeps, and its loss",
         "Clusters and paths",
-    ).layout(Layout::Explained)
+    )
+    .layout(Layout::Explained)
     .method(
-        "Section 4.4.2 prints the two clusters and the tests kept, and section 4.4.3 the loss. Each row reduces two \
-         clusters as SBGA does. The loss is of the faults of Table 4.2, by running prime. Table 4.4 has slips of its own, in \
-             the rows of T2 and T6.",
+        "Section 4.4.2 prints the two clusters and the tests kept, and section 4.4.3 the loss. Each row reduces \
+             two clusters as SBGA does. The loss is of the faults of Table 4.2, by running prime. Table 4.4 has slips \
+             of its own, in the rows of T2 and T6.",
     );
     let measured = &*results.subject("prime")?.dataset;
     let table = printed.table("4.4.2-clusters")?;

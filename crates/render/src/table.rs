@@ -41,6 +41,11 @@ impl Table {
         &self.header
     }
 
+    /// The rows.
+    pub fn rows(&self) -> &[Vec<Cell>] {
+        &self.rows
+    }
+
     /// The rows, to change their cells.
     pub fn rows_mut(&mut self) -> impl Iterator<Item = &mut [Cell]> {
         self.rows.iter_mut().map(Vec::as_mut_slice)

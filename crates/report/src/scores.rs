@@ -1,7 +1,7 @@
 //! Which scores an exhibit shows, and their means.
 
 use suitelab_experiment::{Results, Subject, Technique};
-use suitelab_model::{Error, FaultSet, Metric, Result, Task, Trial};
+use suitelab_model::{Error, FaultSet, Metric, Result, Task, Trial, distinct};
 use suitelab_stats::mean;
 
 use crate::piece::one_of;
@@ -130,12 +130,7 @@ impl<'a> Scored<'a> {
             }
             _ => techniques.iter().any(|technique| judges(metric, technique)),
         };
-        let mut metrics: Vec<Metric> = Vec::new();
-        for &metric in asked.iter().filter(|&&metric| fits(metric)) {
-            if !metrics.contains(&metric) {
-                metrics.push(metric);
-            }
-        }
+        let metrics = distinct(asked.iter().copied().filter(|&metric| fits(metric)));
         let mut scored = Self { scope, techniques, scores: Vec::new() };
         let scores = metrics.iter().flat_map(|&metric| Score::on_sets(scope.results, metric, &scope.sets));
         let (present, absent): (Vec<Score>, _) = scores.partition(|score| scored.has_values(score));

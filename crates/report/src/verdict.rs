@@ -94,7 +94,7 @@ impl Corrected<'_> {
 
     /// Whether any of its rules detects a difference.
     pub(crate) fn is_detected(&self, whose: Whose) -> bool {
-        matches!(self.direction(whose, self.rules()[0]), Direction::Supported | Direction::Reversed)
+        self.direction(whose, self.rules()[0]).is_detected()
     }
 
     /// Where the printed effect lies beside our interval.
@@ -132,7 +132,7 @@ impl Corrected<'_> {
     /// Whether so many subjects tie that no effect could reach the rule's level. A later step of Holm's may still.
     pub(crate) fn is_blind(&self, rule: Rule) -> bool {
         let (level, tails) = self.level(rule);
-        let is_detected = matches!(self.direction(Whose::Ours, rule), Direction::Supported | Direction::Reversed);
+        let is_detected = self.direction(Whose::Ours, rule).is_detected();
         !is_detected && self.comparison.power.is_some_and(|power| power.is_blind(level, tails))
     }
 

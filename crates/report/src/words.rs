@@ -1,5 +1,7 @@
 //! How the report words counts, lists and names.
 
+use std::ops::RangeInclusive;
+
 use suitelab_experiment::Technique;
 use suitelab_model::FaultSet;
 
@@ -24,6 +26,12 @@ pub(crate) fn short_list(items: &[String]) -> String {
         Some(more @ 2..) => format!("{} and {more} more", items[..SHOWN].join(", ")),
         _ => list(items),
     }
+}
+
+/// "7" or "11–20".
+pub(crate) fn range(range: &RangeInclusive<usize>) -> String {
+    let (least, most) = (range.start(), range.end());
+    if least == most { least.to_string() } else { format!("{least}–{most}") }
 }
 
 /// The text with a capital first letter.

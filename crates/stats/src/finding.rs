@@ -49,6 +49,11 @@ impl Direction {
         }
     }
 
+    /// Whether the test rejects, in either direction.
+    pub fn is_detected(self) -> bool {
+        matches!(self, Self::Supported | Self::Reversed)
+    }
+
     /// The finding in words.
     pub fn name(self) -> &'static str {
         match self {

@@ -31,7 +31,7 @@ pub(crate) use sources::Folders;
 pub use sources::Source;
 pub use statistics::{StatisticalTest, Statistics};
 use suitelab_formats::TomlFile;
-use suitelab_model::{Error, FaultSet, Metric, Result, Task};
+use suitelab_model::{Error, FaultSet, Metric, Result, Task, distinct};
 pub use technique::Technique;
 use toml::Spanned;
 
@@ -144,12 +144,8 @@ impl Study {
         let hypotheses = hypothesis::check_all(&file, keys.hypotheses, &techniques, &title, &mut printed)?;
         let readings = reading::check_all(&file, keys.readings, &techniques, &hypotheses)?;
         let of_tables = keys.tables.iter().map(|table| &table.get_ref().printed);
-        let mut printed_values: Vec<PrintedValues> = Vec::new();
-        for name in of_tables.chain(keys.figures.iter().map(|figure| &figure.get_ref().printed)).flatten() {
-            if printed_values.iter().all(|values| values.name != *name) {
-                printed_values.push(printed.values(name)?);
-            }
-        }
+        let named = of_tables.chain(keys.figures.iter().map(|figure| &figure.get_ref().printed)).flatten();
+        let printed_values = distinct(named).into_iter().map(|name| printed.values(name)).collect::<Result<_>>()?;
         let statistics_line = line(keys.statistics.as_ref().map(Spanned::span));
         let statistics = keys.statistics.map(Spanned::into_inner).unwrap_or_default().checked();
         let slurm_line = line(keys.slurm.as_ref().map(Spanned::span));

@@ -6,6 +6,7 @@ use suitelab_formats::{Sheet, read_text};
 use suitelab_model::{Error, Result};
 use suitelab_stats::{PairedSummary, TTest};
 
+use super::Paper;
 use super::file::PrintedTable;
 
 /// A paper's figures for a hypothesis. They are inputs, not results.
@@ -63,9 +64,9 @@ impl PrintedRow {
 }
 
 impl PrintedValues {
-    /// The column of that name, in any letter case.
-    pub fn column(&self, name: &str) -> Option<usize> {
-        self.columns.iter().position(|column| column.eq_ignore_ascii_case(name))
+    /// The column of that name, as the paper may [spell it](Paper::position).
+    pub fn column(&self, name: &str, paper: &Paper) -> Option<usize> {
+        self.columns.iter().position(|column| paper.position(column, &[name]).is_some())
     }
 }
 

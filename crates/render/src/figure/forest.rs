@@ -1,9 +1,9 @@
 //! Forest plots: estimates and their intervals, one row a claim.
 
-use suitelab_model::Result;
+use suitelab_model::{Result, distinct};
 
 use super::axis::{Axis, Scale};
-use super::values::{bounded, distinct, finite, one_each, position, strings};
+use super::values::{bounded, finite, one_each, position, strings};
 use crate::draw::palette::{self, GREY, GRID, INK};
 use crate::draw::text::{self, LARGE, NORMAL, SMALL};
 use crate::draw::{Anchor, Canvas, Legend, Stroke, Swatch, symbol};
@@ -92,8 +92,8 @@ impl Forest {
     pub(super) fn draw(&self) -> Result<Canvas> {
         self.blocks.iter().try_for_each(ForestBlock::check)?;
         let keys = Keys {
-            series: distinct(self.blocks.iter().flat_map(ForestBlock::series).map(|series| &series.name)),
-            marks: distinct(self.blocks.iter().flat_map(|block| &block.marks).map(|(label, _)| label)),
+            series: distinct(self.blocks.iter().flat_map(ForestBlock::series).map(|series| series.name.as_str())),
+            marks: distinct(self.blocks.iter().flat_map(|block| &block.marks).map(|(label, _)| label.as_str())),
         };
         let mut plot = Canvas::default();
         let width = PANEL_WIDTHS[usize::from(self.blocks.iter().any(|block| block.panels.len() > 1))];

@@ -1,7 +1,5 @@
 //! The plain values that figures are made from.
 
-use std::collections::BTreeSet;
-
 use suitelab_model::{Error, Result};
 
 pub(super) fn strings(names: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
@@ -16,12 +14,6 @@ pub(super) fn finite(values: impl IntoIterator<Item = impl Into<Option<f64>>>) -
 /// `intervals`, with those that are not bounded as missing.
 pub(super) fn bounded(intervals: impl IntoIterator<Item = impl Into<Option<(f64, f64)>>>) -> Vec<Option<(f64, f64)>> {
     intervals.into_iter().map(|ends| ends.into().filter(|(low, high)| low.is_finite() && high.is_finite())).collect()
-}
-
-/// Each name once, in the order first met.
-pub(super) fn distinct<'a>(names: impl Iterator<Item = &'a String>) -> Vec<&'a str> {
-    let mut seen = BTreeSet::new();
-    names.map(String::as_str).filter(|&name| seen.insert(name)).collect()
 }
 
 pub(super) fn position(names: &[&str], name: &str) -> usize {

@@ -44,12 +44,12 @@ pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
     };
     // The paper's own figure, drawn from its values, stands above ours. A few values make no such figure.
     let printed_panel = |score: &Score| {
-        let names = groups.samples(score).into_iter().map(|(name, _)| name);
         let is_mostly_known = |series: &Vec<Vec<Option<f64>>>| {
             2 * series.iter().flatten().flatten().count() > series.iter().flatten().count()
         };
+        let values = printed_of(score).filter(is_mostly_known)?;
         let series =
-            names.zip(printed_of(score).filter(is_mostly_known)?).map(|(name, values)| BarSeries::new(name, values));
+            groups.samples(score).into_iter().zip(values).map(|((name, _), values)| BarSeries::new(name, values));
         Some(BarPanel::new(axis(format!("{}, printed (%)", score.metric.title()), score.metric), series))
     };
     let (mut panels, mut has_panel) = (Vec::new(), false);

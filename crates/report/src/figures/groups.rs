@@ -30,14 +30,10 @@ impl<'a> Groups<'a> {
         let all = || suite_names(&scope.design.suites);
         let suites = if scope.suites.is_empty() { all() } else { scope.suites.to_vec() };
         let sizes = if by == Grouping::Size { size_ranges(scored) } else { Vec::new() };
-        let name = |range: &RangeInclusive<usize>| match range.clone().into_inner() {
-            (least, most) if least == most => least.to_string(),
-            (least, most) => format!("{least}–{most}"),
-        };
         let categories = match by {
             Grouping::Subject => scope.subjects.iter().map(|subject| subject.name.to_string()).collect(),
             Grouping::Suite => suites.clone(),
-            Grouping::Size => sizes.iter().map(name).collect(),
+            Grouping::Size => sizes.iter().map(words::range).collect(),
             _ => scored.techniques.iter().map(|technique| words::label(technique)).collect(),
         };
         Self { scored, by, suites, sizes, categories }

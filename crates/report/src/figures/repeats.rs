@@ -9,7 +9,7 @@ use suitelab_render::{Axis, BarChart, BarPanel, BarSeries, Scatter, ScatterSerie
 use crate::piece::{Piece, one_of};
 use crate::scope::Scope;
 use crate::tables::traces::traced;
-use crate::words::count;
+use crate::words::{self, count};
 
 const LENGTH: &str = "Length of the repeat (messages)";
 
@@ -62,13 +62,11 @@ pub(super) fn lengths(scope: &Scope) -> Result<Vec<Piece>> {
                 .map(|repeats| repeats.occurrences)
                 .sum()
         };
-        let name = |range: &RangeInclusive<usize>| match range.clone().into_inner() {
-            (least, most) if least == most => least.to_string(),
-            (least, most) => format!("{least}–{most}"),
-        };
         let series = BarSeries::new("", ranges.iter().map(|range| occurrences(range) as f64));
-        let chart =
-            BarChart::new(ranges.iter().map(name), [BarPanel::new(Axis::new("Occurrences"), [series]).digits(0)]);
+        let chart = BarChart::new(
+            ranges.iter().map(words::range),
+            [BarPanel::new(Axis::new("Occurrences"), [series]).digits(0)],
+        );
         let reading = format!(
             "The {} mode finds {} with {} in all. Lengths over 10 are counted in ranges, which grow.",
             search.mode,

@@ -18,13 +18,13 @@ pub(super) struct Placed {
 }
 
 /// The text of each of a column's cells.
-fn texts(table: &mut Table, column: usize) -> Vec<String> {
-    table.rows_mut().map(|row| row[column].shown()).collect()
+fn texts(table: &Table, column: usize) -> Vec<String> {
+    table.rows().iter().map(|row| row[column].shown()).collect()
 }
 
 /// The columns that hold only text.
-pub(super) fn text_columns(table: &mut Table) -> Vec<usize> {
-    (0..table.header().len()).filter(|&column| table.rows_mut().all(|row| row[column].is_text())).collect()
+pub(super) fn text_columns(table: &Table) -> Vec<usize> {
+    (0..table.header().len()).filter(|&column| table.rows().iter().all(|row| row[column].is_text())).collect()
 }
 
 /// The rows that have the printed names, one in each of the columns.
@@ -101,7 +101,7 @@ pub(super) struct PairColumns {
 
 impl PairColumns {
     pub(super) fn of(values: &PrintedValues, paper: &Paper) -> Result<Self> {
-        let column = |name: &str| values.columns.iter().position(|own| paper.position(own, &[name]).is_some());
+        let column = |name: &str| values.column(name, paper);
         let named = [column("a"), column("b"), column("printed").or(column("value"))];
         let mut others = (0..values.columns.len()).filter(|&at| !named.contains(&Some(at)));
         match (named, others.next(), others.next()) {
@@ -151,7 +151,7 @@ pub(super) fn by_pair(table: &mut Table, is_layered: bool, values: &PrintedValue
 /// A printed row names one of our columns, and lists what stands down that column. The table's first column counts
 /// its rows. One file may hold the lists of several tables.
 pub(super) fn by_list(table: &mut Table, values: &PrintedValues, study: &Study) -> Result<Placed> {
-    let Some((technique, pairs)) = values.column("technique").zip(values.column("pairs")) else {
+    let [Some(technique), Some(pairs)] = ["technique", "pairs"].map(|name| values.column(name, &study.paper)) else {
         let error = Error::input(format!("{} has the columns {}", values.name, values.columns.join(", ")));
         return Err(error.help("give it the columns technique and pairs"));
     };
@@ -164,7 +164,7 @@ pub(super) fn by_list(table: &mut Table, values: &PrintedValues, study: &Study) 
         // The space in "(T1, T7)" parts no pairs.
         let list = printed.texts[pairs].replace(", ", ",");
         let items: Vec<&str> = list.split_whitespace().collect();
-        for number in table.rows_mut().count() + 1..=items.len() {
+        for number in table.rows().len() + 1..=items.len() {
             table.row((0..width).map(|at| if at == 0 { number.to_string() } else { String::new() }));
         }
         table.rows_mut().zip(items).for_each(|(row, item)| row[column].set_beside(Cell::text(item)));

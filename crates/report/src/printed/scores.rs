@@ -35,7 +35,7 @@ struct Entry<'a> {
 
 /// The file has the column `technique`, and either a column for each metric, or `metric` and a column for each statistic.
 fn read<'a>(study: &Study, values: &'a PrintedValues) -> Result<Vec<Entry<'a>>> {
-    let column = |name: &str| values.columns.iter().position(|own| study.paper.position(own, &[name]).is_some());
+    let column = |name: &str| values.column(name, &study.paper);
     let metric = |name: &str| {
         let names: Vec<&str> = Metric::ALL.iter().map(|metric| metric.name()).collect();
         study.paper.position(name.trim_end_matches([' ', '(', '%', ')']), &names).map(|at| Metric::ALL[at])

@@ -1,6 +1,6 @@
 //! Draws a bar chart.
 
-use suitelab_model::Result;
+use suitelab_model::{Result, distinct};
 
 use super::{BarChart, BarPanel, BarSeries};
 use crate::cell::fixed;
@@ -8,7 +8,7 @@ use crate::draw::palette::{self, Colour, GREY, INK};
 use crate::draw::text::{self, SMALL};
 use crate::draw::{Anchor, Canvas, Legend, Stroke, Swatch};
 use crate::figure::axis::{Scale, label_below, names_below, widest_word};
-use crate::figure::values::{distinct, one_each, position};
+use crate::figure::values::{one_each, position};
 
 /// The least distance between bars at which their values can be written, reading upward.
 const LABELLED_PITCH: f64 = 11.0;
@@ -49,9 +49,11 @@ impl<'a> Keys<'a> {
     fn of(chart: &'a BarChart) -> Self {
         let series = || chart.panels.iter().flat_map(|panel| &panel.series);
         Self {
-            series: distinct(series().map(|series| &series.name)),
-            marks: distinct(series().flat_map(|series| &series.marks).map(|(label, _)| label)),
-            references: distinct(chart.panels.iter().flat_map(|panel| &panel.references).map(|(label, _)| label)),
+            series: distinct(series().map(|series| series.name.as_str())),
+            marks: distinct(series().flat_map(|series| &series.marks).map(|(label, _)| label.as_str())),
+            references: distinct(
+                chart.panels.iter().flat_map(|panel| &panel.references).map(|(label, _)| label.as_str()),
+            ),
         }
     }
 

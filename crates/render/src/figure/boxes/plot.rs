@@ -1,12 +1,12 @@
 //! Draws a box plot.
 
-use suitelab_model::{Error, Result};
+use suitelab_model::{Error, Result, distinct};
 
 use super::{BoxPanel, BoxPlot, BoxSeries, BoxSummary};
 use crate::draw::palette::{self, Colour, GREY, INK};
 use crate::draw::{Canvas, Legend, Stroke, Swatch, symbol};
 use crate::figure::axis::{Scale, label_below, names_below, widest_word};
-use crate::figure::values::{distinct, one_each, position};
+use crate::figure::values::{one_each, position};
 
 /// What the panels share.
 struct Layout<'a> {
@@ -53,8 +53,8 @@ impl BoxPlot {
         let flat = widest_word(&self.categories) + 4.0;
         let slot = if flat * count <= 860.0 { least.max(flat) } else { least };
         Layout {
-            series: distinct(self.series().map(|series| &series.name)),
-            marks: distinct(self.series().flat_map(|series| &series.marks).map(|(label, _)| label)),
+            series: distinct(self.series().map(|series| series.name.as_str())),
+            marks: distinct(self.series().flat_map(|series| &series.marks).map(|(label, _)| label.as_str())),
             slot,
             pitch: (slot / places).min(48.0),
             width: slot * count,
