@@ -10,19 +10,8 @@ use suitelab_model::{Error, Result};
 use tempfile::TempDir;
 
 use crate::Subject;
+use crate::runtime::{DIRECT_CALLS, RUNTIME};
 use crate::scratch::{end_with_this_process, no_scratch, scratch_folder};
-
-const RUNTIME: &str = concat!(
-    include_str!("runtime/base.c"),
-    include_str!("runtime/scratch.c"),
-    include_str!("runtime/limits.c"),
-    include_str!("runtime/processes.c"),
-    include_str!("runtime/batch.c"),
-    include_str!("runtime/streams.c"),
-    include_str!("runtime/restore.c"),
-    include_str!("runtime/cell.c"),
-    include_str!("runtime/server.c"),
-);
 
 /// These make undefined and unspecified behaviour the same in every build.
 const OPTIONAL_FLAGS: [&str; 4] = ["-fwrapv", "-ftrivial-auto-var-init=zero", "-ffp-contract=off", "-ferror-limit=0"];
@@ -31,9 +20,6 @@ const OPTIONAL_FLAGS: [&str; 4] = ["-fwrapv", "-ftrivial-auto-var-init=zero", "-
 /// cell anew, so their registration is cut out and the linker sorts them.
 const STATIC_FLAGS: [&str; 2] =
     ["-static", "-Wl,--eh-frame-hdr,--wrap=__register_frame_info,--wrap=__deregister_frame_info,--gc-sections,-s"];
-
-/// The calls that runtime/restore.c takes over.
-const DIRECT_CALLS: &str = "-Wl,--wrap=__read,--wrap=__write,--wrap=__lseek64,--wrap=__fstat64,--wrap=_exit";
 
 /// A compiler driver, for subjects in one language.
 pub(crate) struct Compiler {

@@ -28,6 +28,7 @@ mod ingredients;
 mod measure;
 mod mutants;
 mod oracle;
+mod runtime;
 mod scratch;
 mod server;
 mod share;

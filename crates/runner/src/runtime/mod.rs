@@ -1,0 +1,17 @@
+//! The fork server, which is linked into every build of a subject.
+
+/// Its source, which is valid as C and as C++.
+pub(crate) const RUNTIME: &str = concat!(
+    include_str!("base.c"),
+    include_str!("scratch.c"),
+    include_str!("limits.c"),
+    include_str!("processes.c"),
+    include_str!("batch.c"),
+    include_str!("streams.c"),
+    include_str!("restore.c"),
+    include_str!("cell.c"),
+    include_str!("server.c"),
+);
+
+/// The calls that restore.c takes over.
+pub(crate) const DIRECT_CALLS: &str = "-Wl,--wrap=__read,--wrap=__write,--wrap=__lseek64,--wrap=__fstat64,--wrap=_exit";
