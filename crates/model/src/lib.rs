@@ -20,6 +20,7 @@ mod error;
 mod matrix;
 mod progress;
 mod seed;
+mod spelling;
 mod subsumption;
 mod trial;
 
@@ -31,5 +32,6 @@ pub use error::{Error, ErrorKind, Result, nearest};
 pub use matrix::{Matrix, Rows};
 pub use progress::{Progress, Silent};
 pub use seed::{Rng, Seed};
+pub use spelling::{canonical_name, look_alike_warning};
 pub use subsumption::{MutantClass, subsuming_columns, subsumption_graph};
 pub use trial::{FaultSet, Metric, Scores, Task, Trial};
