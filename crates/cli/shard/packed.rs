@@ -47,6 +47,7 @@ fields_of!(Details, Tables {
     faults: Vec<details::SeededFault>,
     mutants: Vec<details::Mutant>,
     skipped: Vec<details::Skipped>,
+    set_aside: Vec<details::SetAside>,
     flaky: Vec<details::FlakyTest>,
     sources: BTreeMap<String, Vec<String>>,
     fault_outcomes: Vec<Vec<Outcome>>,

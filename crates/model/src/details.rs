@@ -26,7 +26,9 @@ pub struct Details {
     pub mutants: Vec<Mutant>,
     /// Code that could not be measured.
     pub skipped: Vec<Skipped>,
-    /// Tests that were set aside, and are in no matrix.
+    /// The tests and faults that were set aside, and are in no matrix.
+    pub set_aside: Vec<SetAside>,
+    /// Those of the tests set aside on which the original does not repeat itself.
     pub flaky: Vec<FlakyTest>,
     /// The lines of each measured source file, under the name that the other tables give it.
     pub sources: BTreeMap<String, Vec<String>>,
@@ -36,6 +38,14 @@ pub struct Details {
     pub mutant_outcomes: Vec<Vec<Outcome>>,
     /// The cells of the kill matrix that were checked against a build of their mutant alone.
     pub audit: Vec<AuditCell>,
+}
+
+impl Details {
+    /// The names of the tests that were set aside. A dataset of the first release lists only the flaky ones.
+    pub fn tests_set_aside(&self) -> Vec<&str> {
+        let tests = self.set_aside.iter().filter(|entry| entry.kind == SetAsideKind::Test).map(|entry| &*entry.name);
+        crate::distinct(tests.chain(self.flaky.iter().map(|flaky| &*flaky.test)))
+    }
 }
 
 /// The `text` of a requirement whose effect any test may see, such as a line that Python runs at import.
@@ -172,8 +182,8 @@ pub struct AuditCell {
     pub mutant: String,
     /// The test's name.
     pub test: String,
-    /// The outcome behind the kill matrix.
-    pub measured: Outcome,
+    /// The outcome behind the kill matrix; `None` if the mutant is listed as invalid.
+    pub measured: Option<Outcome>,
     /// The outcome on the mutant's own program; `None` if that does not build.
     pub alone: Option<Outcome>,
     /// Whether both outcomes kill the mutant, or neither does.
@@ -209,6 +219,31 @@ pub struct Skipped {
     pub reason: String,
 }
 
+/// A test or a seeded fault that could not be measured.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SetAside {
+    /// What it is.
+    pub kind: SetAsideKind,
+    /// Its name.
+    pub name: String,
+    /// Why, with the way out where there is one.
+    pub reason: String,
+    /// Whether the engine refused the original a write, an allocation or a process, and so changed its run.
+    pub refused: bool,
+    /// A test's line in its universe file, if it has one.
+    pub universe: String,
+}
+
+/// What was set aside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SetAsideKind {
+    /// A test.
+    Test,
+    /// A seeded fault.
+    Fault,
+}
+
 /// A test on which two runs of the original differ.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FlakyTest {
@@ -223,9 +258,9 @@ pub struct FlakyTest {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Outcome {
-    /// The output and the exit status equal the original's.
+    /// The test's oracle sees no difference from the original.
     Same,
-    /// The output or the exit status differs.
+    /// An output, the exit status or the verdict differs.
     Different,
     /// A signal ended it, or a sanitizer found an error.
     Crash,

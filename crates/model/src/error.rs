@@ -82,6 +82,11 @@ impl Error {
         self
     }
 
+    /// What is wrong, without the place and the way out.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
     /// Who can mend it.
     pub fn kind(&self) -> ErrorKind {
         self.kind

@@ -32,7 +32,7 @@ pub(crate) fn audit(
             AuditCell {
                 mutant: mutants.list[valid[column]].mutant.clone(),
                 test: subject.tests[test].name.clone(),
-                measured,
+                measured: Some(measured),
                 alone,
                 agrees: alone.is_some_and(|alone| alone.detects() == measured.detects()),
             }

@@ -34,6 +34,7 @@ pub(super) fn write(dataset: &Dataset, files: &mut Files) -> Result<()> {
         (path("audit"), write_records(&details.audit)?),
         (path("skipped"), write_records(&details.skipped)?),
         (path("sources"), sources::write(&details.sources)?),
+        (path("set_aside"), write_records(&details.set_aside)?),
         (path("flaky"), write_records(&details.flaky)?),
         (FAULT_OUTCOMES.into(), write_outcomes(&dataset.tests, dataset.faults.as_ref(), &details.fault_outcomes)?),
         (MUTANT_OUTCOMES.into(), write_outcomes(&dataset.tests, dataset.kills.as_ref(), &details.mutant_outcomes)?),
@@ -59,6 +60,7 @@ pub(super) fn read(folder: &Path, dataset: &Dataset) -> Result<Details> {
     details.audit = read_table(folder, "audit", "mutant")?;
     details.skipped = read_table(folder, "skipped", "reason")?;
     details.sources = sources::read(&folder.join(path("sources")))?;
+    details.set_aside = read_table(folder, "set_aside", "name")?;
     details.flaky = read_table(folder, "flaky", "test")?;
     details.fault_outcomes = read_outcomes(&folder.join(FAULT_OUTCOMES), dataset, dataset.faults.as_ref())?;
     details.mutant_outcomes = read_outcomes(&folder.join(MUTANT_OUTCOMES), dataset, dataset.kills.as_ref())?;

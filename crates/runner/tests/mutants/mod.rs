@@ -65,7 +65,7 @@ fn an_audit_of_a_clean_program_agrees_also_where_a_test_was_skipped() {
     let cells = &dataset.details.audit;
     assert_eq!(cells.len(), 24);
     assert!(cells.iter().all(|cell| cell.agrees), "{cells:?}");
-    assert!(cells.iter().any(|cell| (cell.measured, cell.alone) == (Outcome::NotReached, Some(Outcome::Same))));
+    assert!(cells.iter().any(|cell| (cell.measured, cell.alone) == (Some(Outcome::NotReached), Some(Outcome::Same))));
     assert!(cells.iter().any(|cell| cell.alone == Some(Outcome::Different)));
 }
 
@@ -83,7 +83,7 @@ fn an_audit_finds_a_mutant_that_depends_on_its_build() {
         }";
     let dataset = measured(source, &["1"], "operators = ['logical']", 100);
     let found: Vec<_> = dataset.details.audit.iter().filter(|cell| !cell.agrees).collect();
-    let found: Vec<_> = found.iter().map(|cell| (cell.mutant.as_str(), cell.measured, cell.alone)).collect();
+    let found: Vec<_> = found.iter().map(|cell| (cell.mutant.as_str(), cell.measured.unwrap(), cell.alone)).collect();
     assert_eq!(found, [("a.c:3:41:logical:1", Outcome::Different, Some(Outcome::Same))]);
 
     let folder = tempfile::tempdir().unwrap();

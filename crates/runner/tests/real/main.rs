@@ -73,7 +73,7 @@ fn validate(name: &str, package: &str, pool: fn(&mut Rng) -> Vec<Case>) {
 fn report_audit(dataset: &Dataset) -> usize {
     let cells = &dataset.details.audit;
     let disagreeing: Vec<_> = cells.iter().filter(|cell| !cell.agrees).collect();
-    let kills = cells.iter().filter(|cell| cell.measured.detects()).count();
+    let kills = cells.iter().filter(|cell| cell.measured.is_some_and(|outcome| outcome.detects())).count();
     println!("  audit: {} cells, {kills} kill, {} disagree", cells.len(), disagreeing.len());
     for cell in &disagreeing {
         let mutant = dataset.details.mutants.iter().find(|mutant| mutant.mutant == cell.mutant).unwrap();

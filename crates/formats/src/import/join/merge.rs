@@ -200,6 +200,7 @@ fn absorb_details(old: &mut Details, new: Details, is_fixed: bool) {
     fill(&mut old.fault_outcomes, new.fault_outcomes);
     fill(&mut old.mutant_outcomes, new.mutant_outcomes);
     append_new(&mut old.skipped, new.skipped);
+    append_new(&mut old.set_aside, new.set_aside);
     append_new(&mut old.flaky, new.flaky);
     for (file, lines) in new.sources {
         if !is_fixed || !old.sources.contains_key(&file) {
