@@ -2,6 +2,7 @@
 
 use clap::Args;
 use serde_json::json;
+use suitelab_experiment::caveats;
 use suitelab_model::{Dataset, Result, Seed, Task};
 use suitelab_optimizers::{Configured, Input, Options, Selection, Value};
 
@@ -75,7 +76,8 @@ impl Settings {
             Some(_) => "the mutants have no locations: it trained on half the columns, and is scored on the others",
             None => "it trained on all mutants, so only the scores on the seeded faults are fair",
         });
-        let warnings = ceiling.into_iter().chain(training).map(str::to_owned).collect();
+        let warnings = ceiling.into_iter().chain(training).map(str::to_owned);
+        let warnings = warnings.chain(caveats::of_technique(&scoring.dataset, technique)).collect();
         Ok(technique.run(&input)?.map(|selection| (selection, warnings)))
     }
 }
@@ -90,19 +92,22 @@ impl Optimize {
         };
         let tests = scoring.within_budget(selection.tests.clone());
         let output = scoring.list(task, Some(&tests))?.with_warnings(warnings);
-        Ok(if tests == selection.tests { with_proof(output, &selection, &scoring.dataset) } else { output })
+        Ok(if tests == selection.tests { with_proof(output, &technique, &selection, &scoring.dataset) } else { output })
     }
 }
 
 /// Adds what the technique knows beyond the tests.
-fn with_proof(mut output: Output, selection: &Selection, dataset: &Dataset) -> Output {
+fn with_proof(mut output: Output, technique: &Configured, selection: &Selection, dataset: &Dataset) -> Output {
     // 429 and not 429.0, which readers of integers refuse.
     let number = |value: f64| if value.fract() == 0.0 && value < 1e15 { json!(value as u64) } else { json!(value) };
     if let Some((cost, bound)) = selection.cost.zip(selection.lower_bound) {
-        let proof =
-            if bound >= cost { "proved optimal".to_owned() } else { format!("and no cover costs less than {bound}") };
+        let measure = if technique.weighs_costs() && dataset.costs.is_some() { "cost" } else { "size" };
+        let proof = match bound >= cost {
+            true => "proved optimal".to_owned(),
+            false => format!("and no cover has a {measure} below {bound}"),
+        };
         output = output.with_key("cost", number(cost)).with_key("lower_bound", number(bound));
-        output = output.with_aside(format!("cost {cost}, {proof}"));
+        output = output.with_aside(format!("{measure} {cost}, {proof}"));
     }
     if !selection.front.is_empty() {
         let points = selection.front.iter();

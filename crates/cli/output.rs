@@ -14,11 +14,13 @@ pub(crate) struct Output {
     /// Goes to stderr beside the lines, so that they can be piped.
     aside: Vec<String>,
     warnings: Vec<String>,
+    /// Whether the JSON repeats the warnings, for readers that never see stderr.
+    has_warnings_key: bool,
 }
 
 impl Output {
     pub(crate) fn new(lines: Vec<String>, json: Value) -> Self {
-        Self { lines, json, json_text: None, aside: Vec::new(), warnings: Vec::new() }
+        Self { lines, json, json_text: None, aside: Vec::new(), warnings: Vec::new(), has_warnings_key: false }
     }
 
     pub(crate) fn with_aside(mut self, line: String) -> Self {
@@ -41,7 +43,16 @@ impl Output {
         self
     }
 
-    pub(crate) fn print(self, json: bool) -> Result<()> {
+    /// Gives the JSON a key `warnings` with all of them, also those that are added later.
+    pub(crate) fn with_warnings_key(mut self) -> Self {
+        self.has_warnings_key = true;
+        self
+    }
+
+    pub(crate) fn print(mut self, json: bool) -> Result<()> {
+        if self.has_warnings_key {
+            self.json["warnings"] = self.warnings.clone().into();
+        }
         for warning in &self.warnings {
             to_stderr(&format!("warning: {warning}"));
         }

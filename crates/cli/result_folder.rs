@@ -10,7 +10,7 @@ use suitelab_experiment::Results;
 use suitelab_formats::{Files, FolderLock, TomlFile};
 use suitelab_frames::{read_trials, trials_csv, trials_parquet};
 use suitelab_model::{Error, Result};
-use suitelab_report::{Context, report};
+use suitelab_report::{Context, report, warnings};
 
 use crate::bundled;
 use crate::output::{Output, counted};
@@ -63,20 +63,22 @@ pub(crate) fn is_drawn(path: &str) -> bool {
     !path.starts_with("stored/") && !path.starts_with("trials.")
 }
 
-/// The closing lines of a run.
+/// The closing lines of a run, with the warnings of its report.
 pub(crate) fn tally(studies: &[&Results], folder: &Path) -> Output {
     let trials = || studies.iter().flat_map(|results| &results.trials);
     let (all, missing) = (trials().count(), trials().filter(|trial| trial.kept.is_none()).count());
-    closing_lines(all, missing, folder).with_warnings(
-        trials().find_map(|trial| Some(format!("{} on {}: {}", trial.technique, trial.subject, trial.note.as_ref()?))),
-    )
+    let warnings = studies.iter().flat_map(|results| {
+        let whose = if studies.len() > 1 { format!("{}: ", results.study.title) } else { String::new() };
+        warnings(results).into_iter().map(move |warning| format!("{whose}{warning}"))
+    });
+    closing_lines(all, missing, folder).with_warnings(warnings)
 }
 
 pub(crate) fn closing_lines(all: usize, missing: usize, folder: &Path) -> Output {
     let report = folder.join("index.html").to_string_lossy().into_owned();
     let lines =
         vec![format!("{}: {} finished, {missing} missing", counted(all, "trial"), all - missing), report.clone()];
-    Output::new(lines, json!({ "trials": all, "missing": missing, "report": report }))
+    Output::new(lines, json!({ "trials": all, "missing": missing, "report": report })).with_warnings_key()
 }
 
 #[derive(Args)]

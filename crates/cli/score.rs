@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::{Map, Value, json};
-use suitelab_experiment::{Budget, Judge, Split, fault_sets};
+use suitelab_experiment::{Budget, Judge, Split, caveats, fault_sets};
 use suitelab_formats::export::Runner;
 use suitelab_formats::{read_dataset, read_test_list};
 use suitelab_model::{Dataset, Error, FaultSet, Matrix, Metric, Result, Scores, Seed, Task};
+use suitelab_stats::{FdlRange, Scorer};
 
 use crate::output::{Output, counted};
 
@@ -43,10 +44,14 @@ pub(crate) struct Scoring {
 impl SuiteArguments {
     /// With a seed in `training`, half of the mutants are held out if the scores are to be on mutants.
     pub(crate) fn load(&self, training: Option<Seed>) -> Result<Scoring> {
-        let dataset = read_dataset(&self.dataset)?;
+        let mut dataset = read_dataset(&self.dataset)?;
         let names: Vec<&str> = self.suite.iter().map(|name| name.trim()).collect();
         let suite =
             if names.is_empty() { dataset.pool() } else { dataset.suite(&names).map_err(|e| e.context("--suite"))? };
+        // The costs of tests outside the suite are never read.
+        if let Some(costs) = dataset.partial_costs().filter(|costs| suite.iter().all(|&test| costs[test].is_some())) {
+            dataset.costs = Some(costs.into_iter().map(Option::unwrap_or_default).collect());
+        }
         let set = self.fault_set.or(fault_sets::default(&dataset));
         let split = training.filter(|_| set != Some(FaultSet::Seeded)).and_then(|seed| Split::new(&dataset, seed));
         let faults = set
@@ -68,7 +73,7 @@ impl Scoring {
 
     fn scores(&self, task: Task, tests: &[usize]) -> Scores {
         let none = fault_sets::empty(&self.dataset);
-        let scorer = suitelab_stats::Scorer::new(self.faults.as_ref().unwrap_or(&none), &self.suite);
+        let scorer = Scorer::new(self.faults.as_ref().unwrap_or(&none), &self.suite);
         Judge::new(&self.dataset, self.split.as_ref()).scores(&scorer, task, tests)
     }
 
@@ -84,12 +89,20 @@ impl Scoring {
         std::iter::once(format!("{} of {}", tests.len(), counted(self.suite.len(), "test"))).chain(shown).collect()
     }
 
-    fn warnings(&self) -> Vec<String> {
-        let matrices = self.dataset.criteria.values().chain(&self.faults);
-        let unknown: usize =
-            matrices.filter_map(Matrix::unknown).map(|cells| cells.select_rows(&self.suite).ones()).sum();
-        let unknown = (unknown > 0).then(|| format!("{} never run, counted as 0", counted(unknown, "cell")));
-        self.dataset.caveats.iter().cloned().chain(unknown).collect()
+    /// What a reader of these tests' scores must know.
+    fn caveats(&self, task: Task, tests: &[usize]) -> Vec<String> {
+        let dataset = &self.dataset;
+        let range = self.faults.as_ref().and_then(|faults| FdlRange::new(faults, &self.suite)?.of(tests));
+        let budget = self.budget.and_then(|budget| caveats::of_budget(dataset, budget));
+        // Without any costs, nobody expects an APFDc.
+        let misses_apfdc = task == Task::Prioritize
+            && tests.len() == self.suite.len()
+            && self.faults.is_some()
+            && dataset.partial_costs().is_some();
+        let apfdc =
+            caveats::lack_of_costs(dataset).filter(|_| misses_apfdc).map(|lack| lack + ", so there is no APFDc.");
+        let own = [range.and_then(caveats::of_fdl_range), budget, apfdc];
+        caveats::of_dataset(dataset).into_iter().chain(own.into_iter().flatten()).collect()
     }
 
     /// The tests one a line or in the chosen format, with their scores aside. `None` is a missing trial.
@@ -109,7 +122,10 @@ impl Scoring {
                 Output::new(lines.clone(), json).with_key("lines", json!(lines)).with_warnings(warnings)
             }
         };
-        Ok(output.with_aside(self.summary(tests, &scores).join(", ")).with_warnings(self.warnings()))
+        Ok(output
+            .with_aside(self.summary(tests, &scores).join(", "))
+            .with_warnings(self.caveats(task, tests))
+            .with_warnings_key())
     }
 }
 
@@ -137,6 +153,7 @@ impl Evaluate {
         }
         let scores = scoring.scores(Task::Prioritize, &tests);
         Ok(Output::new(scoring.summary(&tests, &scores), scoring.json(&tests, &scores))
-            .with_warnings(scoring.warnings()))
+            .with_warnings(scoring.caveats(Task::Prioritize, &tests))
+            .with_warnings_key())
     }
 }

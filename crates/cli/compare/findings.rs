@@ -35,11 +35,10 @@ impl Findings {
         self.line(title, text);
     }
 
-    pub(super) fn into_output(mut self, warnings: Vec<String>) -> Output {
-        self.set("warnings", warnings.clone());
+    pub(super) fn into_output(self, warnings: Vec<String>) -> Output {
         let width = self.lines.iter().map(|(title, _)| title.chars().count()).max().unwrap_or(0);
         let lines = self.lines.iter().map(|(title, text)| format!("{title:width$}  {text}")).collect();
-        Output::new(lines, self.json.into()).with_warnings(warnings)
+        Output::new(lines, self.json.into()).with_warnings(warnings).with_warnings_key()
     }
 }
 

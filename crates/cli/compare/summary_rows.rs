@@ -2,13 +2,17 @@
 
 use suitelab_formats::Row;
 use suitelab_model::Result;
-use suitelab_stats::{Quartiles, mean, variance};
+use suitelab_stats::{Quartiles, variance};
 
 /// Words that mark a summary, unless subjects follow and the numbers are not a summary's.
 const SUMMARIES: &str = "total totals subtotal mean means average averages avg overall geomean \
                          sd std stdev stddev deviation variance";
 /// Words that are also the names of programs.
 const AMBIGUOUS: &str = "sum median min max minimum maximum count all";
+/// A longer run of such names at a table's end is data, such as the rows of the technique "total".
+const LONGEST_FOOTER: usize = 50;
+/// This many rows of each fate get a warning of their own.
+const NAMED_ROWS: usize = 20;
 
 pub(super) struct Record<'a> {
     pub row: Row<'a>,
@@ -33,49 +37,66 @@ impl Record<'_> {
     }
 
     /// Whether one of the `statistics` of the rows above gives each of this row's numbers, to its last digit.
-    fn sums_up(&self, above: &[Record], statistics: &[Statistic]) -> bool {
+    fn sums_up(&self, above: &[Column], statistics: &[Statistic]) -> bool {
         let Ok(values) = &self.values else { return false };
-        let gives = |statistic: &Statistic, column: usize, value: f64| {
-            let cells: Vec<f64> = above.iter().filter_map(|record| record.values.as_ref().ok()?[column]).collect();
+        let gives = |statistic: &Statistic, column: &Column, value: f64| {
             let decimals = value.to_string().split_once('.').map_or(0, |(_, decimals)| decimals.len().min(9));
             let slack = 0.500_001 * 0.1_f64.powi(decimals as i32);
-            cells.len() > 1 && statistic(&cells).is_some_and(|found| (found - value).abs() <= slack)
+            column.cells.len() > 1 && statistic(column).is_some_and(|found| (found - value).abs() <= slack)
         };
-        let filled = || values.iter().enumerate().filter_map(|(column, value)| Some((column, (*value)?)));
-        filled().count() > 0 && statistics.iter().any(|it| filled().all(|(column, value)| gives(it, column, value)))
+        let filled = || above.iter().zip(values).filter_map(|(column, value)| Some((column, (*value)?)));
+        filled().count() > 0
+            && statistics.iter().any(|statistic| filled().all(|(column, value)| gives(statistic, column, value)))
     }
 }
 
-type Statistic = fn(&[f64]) -> Option<f64>;
+/// The numbers of the subjects so far. Any row may be set against their sum, so it is kept up to date.
+#[derive(Clone, Default)]
+struct Column {
+    cells: Vec<f64>,
+    sum: f64,
+}
 
-const USUAL: [Statistic; 2] = [mean, |values| Some(values.iter().sum())];
+type Statistic = fn(&Column) -> Option<f64>;
+
+const USUAL: [Statistic; 2] = [|column| Some(column.sum / column.cells.len() as f64), |column| Some(column.sum)];
 const RARER: [Statistic; 5] = [
-    |values| Some(Quartiles::new(values).ok()?.median),
-    |values| values.iter().copied().reduce(f64::min),
-    |values| values.iter().copied().reduce(f64::max),
-    |values| variance(values).map(f64::sqrt),
-    |values| Some(values.len() as f64),
+    |column| Some(Quartiles::new(&column.cells).ok()?.median),
+    |column| column.cells.iter().copied().reduce(f64::min),
+    |column| column.cells.iter().copied().reduce(f64::max),
+    |column| variance(&column.cells).map(f64::sqrt),
+    |column| Some(column.cells.len() as f64),
 ];
 
-/// The subjects' rows. Each row that is left out, or is kept in doubt, gets a warning.
-pub(super) fn without_summaries<'a>(records: Vec<Record<'a>>, warnings: &mut Vec<String>) -> Vec<Record<'a>> {
+/// The subjects' rows, which have `width` numbers each. Rows that are left out, or are kept in doubt, get warnings.
+pub(super) fn without_summaries<'a>(
+    records: Vec<Record<'a>>,
+    width: usize,
+    warnings: &mut Vec<String>,
+) -> Vec<Record<'a>> {
     let is_plain = |record: &Record| record.label_with(SUMMARIES).or(record.label_with(AMBIGUOUS)).is_none();
     let has_numbers = |record: &Record| record.values.as_ref().is_ok_and(|values| values.iter().any(Option::is_some));
     let last_plain = records.iter().rposition(|record| is_plain(record) && has_numbers(record));
-    let (mut kept, mut in_footer): (Vec<Record>, _) = (Vec::new(), false);
+    let (mut kept, mut above): (Vec<Record>, _) = (Vec::new(), vec![Column::default(); width]);
+    let (all, mut in_footer, mut doubtful, mut left_out) = (records.len(), false, 0, 0);
     for (index, record) in records.into_iter().enumerate() {
-        let (clear, at_end) = (record.label_with(SUMMARIES), last_plain.is_some_and(|last| index > last));
+        let clear = record.label_with(SUMMARIES);
+        let at_end = last_plain.is_some_and(|last| index > last && all - last <= LONGEST_FOOTER);
         let summary = if let Some(label) = clear.or(record.label_with(AMBIGUOUS)) {
-            let summary = (at_end && (clear.is_some() || in_footer || record.sums_up(&kept, &RARER)))
-                || record.sums_up(&kept, &USUAL);
+            let summary = (at_end && (clear.is_some() || in_footer || record.sums_up(&above, &RARER)))
+                || record.sums_up(&above, &USUAL);
             in_footer |= summary && at_end;
-            warnings.push(record.remark(if summary {
-                format!("left out the row \"{label}\" as a summary; rename it if it is a subject")
-            } else {
-                format!("took the row \"{label}\" as a subject; remove it if it is a summary")
-            }));
+            let so_far = if summary { &mut left_out } else { &mut doubtful };
+            *so_far += 1;
+            if *so_far <= NAMED_ROWS {
+                warnings.push(record.remark(if summary {
+                    format!("left out the row \"{label}\" as a summary; rename it if it is a subject")
+                } else {
+                    format!("took the row \"{label}\" as a subject; remove it if it is a summary")
+                }));
+            }
             summary
-        } else if Some(index) == last_plain && kept.len() > 2 && record.sums_up(&kept, &USUAL) {
+        } else if Some(index) == last_plain && kept.len() > 2 && record.sums_up(&above, &USUAL) {
             let unnamed = record.labels.is_empty() && kept.iter().all(|subject| !subject.labels.is_empty());
             let action = if unnamed { "it was left out" } else { "it was kept, so remove it if it is a summary" };
             warnings.push(record.remark(format!("the row equals the sum or the mean of those above; {action}")));
@@ -84,8 +105,15 @@ pub(super) fn without_summaries<'a>(records: Vec<Record<'a>>, warnings: &mut Vec
             false
         };
         if !summary {
+            for (column, value) in above.iter_mut().zip(record.values.iter().flatten()) {
+                column.cells.extend(value);
+                column.sum += value.unwrap_or(0.0);
+            }
             kept.push(record);
         }
+    }
+    for (rows, fate) in [(left_out, "left out as summaries"), (doubtful, "taken as subjects")] {
+        warnings.extend((rows > NAMED_ROWS).then(|| format!("{rows} rows with such names were {fate} in all")));
     }
     kept
 }

@@ -48,7 +48,7 @@ impl<'a> Table<'a> {
         let others: Vec<usize> = (0..end).filter(|column| !columns.contains(column)).collect();
         let records = sheet.rows().map(|row| Ok(record(row?, &columns, &others))).collect::<Result<_>>()?;
         let mut warnings = Vec::new();
-        let records = without_summaries(records, &mut warnings);
+        let records = without_summaries(records, columns.len(), &mut warnings);
         warnings.extend(repeated_subject(&records));
         let names = columns.iter().map(|&column| sheet.header()[column].clone()).collect();
         let rows = records.into_iter().map(|record| record.values).collect::<Result<_>>()?;

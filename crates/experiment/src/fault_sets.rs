@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use suitelab_model::{Dataset, Error, FaultSet, Matrix, Result, subsuming_columns};
 
-use crate::Split;
+use crate::{Split, Study, Subject};
 
 /// The dataset's seeded faults, else its mutants.
 pub fn default(dataset: &Dataset) -> Option<FaultSet> {
@@ -12,9 +12,28 @@ pub fn default(dataset: &Dataset) -> Option<FaultSet> {
     seeded.or(dataset.kills.as_ref().map(|_| FaultSet::Mutants))
 }
 
-/// The fault sets that a dataset is scored on, given those that the study asks for.
-pub(crate) fn of(dataset: &Dataset, asked: &[FaultSet]) -> Vec<Option<FaultSet>> {
-    if asked.is_empty() { vec![default(dataset)] } else { asked.iter().copied().map(Some).collect() }
+/// For each subject, the fault sets that it is scored on. Where the study names none, that is one which all subjects
+/// with faults have, so that means are over all of them; failing that, each subject's [`default`].
+pub(crate) fn of(study: &Study, subjects: &[Subject]) -> Vec<Vec<Option<FaultSet>>> {
+    let with_faults = || subjects.iter().map(|subject| &subject.dataset).filter(|dataset| default(dataset).is_some());
+    let shares_only_mutants = study.prefers_common_fault_set
+        && with_faults().any(|dataset| dataset.faults.is_none())
+        && with_faults().all(|dataset| dataset.kills.is_some());
+    let sets = |subject: &Subject| match default(&subject.dataset) {
+        _ if !study.fault_sets.is_empty() => study.fault_sets.iter().copied().map(Some).collect(),
+        Some(_) if shares_only_mutants => vec![Some(FaultSet::Mutants)],
+        own => vec![own],
+    };
+    subjects.iter().map(sets).collect()
+}
+
+/// Every fault set that [`of`] may give a subject, whatever the others turn out to have.
+pub(crate) fn possible(study: &Study, subject: &Subject) -> Vec<Option<FaultSet>> {
+    let mut sets = of(study, std::slice::from_ref(subject)).remove(0);
+    if study.fault_sets.is_empty() && subject.dataset.faults.is_some() && subject.dataset.kills.is_some() {
+        sets.push(Some(FaultSet::Mutants));
+    }
+    sets
 }
 
 /// The mutants that trials are scored on: the held-out half where there is a split, else all.

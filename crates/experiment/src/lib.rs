@@ -15,6 +15,7 @@
 //! ```
 
 mod budget;
+pub mod caveats;
 mod command;
 mod family;
 pub mod fault_sets;

@@ -3,12 +3,17 @@
 use suitelab_model::Result;
 use suitelab_optimizers::Value;
 
-use crate::{Study, Suites};
+use crate::{Study, Subject, Suites, fault_sets};
 
 /// Gives a study stored in format version 1 the defaults that it ran with, so that what a report works out again
 /// fits the stored trials. Returns a sentence for each default that has changed since.
-pub(crate) fn from_version_1(study: &mut Study) -> Result<Vec<String>> {
+pub(crate) fn from_version_1(study: &mut Study, subjects: &[Subject]) -> Result<Vec<String>> {
     let mut changes = Vec::new();
+    let today = fault_sets::of(study, subjects);
+    study.prefers_common_fault_set = false;
+    if fault_sets::of(study, subjects) != today {
+        changes.push("each subject was scored on its own faults, and not on the mutants that all have".to_owned());
+    }
     if let Suites::Adequate { shuffled, .. } = &mut study.designs[0].suites {
         *shuffled = false;
         changes.push("its adequate suites were not shuffled, so their order decided ties".to_owned());

@@ -39,8 +39,14 @@ pub struct Results {
     /// Where an earlier release stored it: how this one would run the study differently.
     pub outdated: Vec<String>,
     pub(crate) chosen: Vec<Chosen>,
+    /// Places in `chosen`.
+    choices: HashMap<ChoiceKey, usize>,
+    fault_sets: Vec<Option<FaultSet>>,
     index: Index,
 }
+
+/// A trial's subject, design, suite, technique and fault set.
+type ChoiceKey = (Arc<str>, Option<Arc<str>>, Arc<str>, Arc<str>, Option<FaultSet>);
 
 /// Places in the trials, by design, subject and technique.
 type Index = HashMap<Option<Arc<str>>, HashMap<Arc<str>, HashMap<Arc<str>, Vec<u32>>>>;
@@ -66,7 +72,24 @@ impl Results {
             let techniques = index.entry(trial.design.clone()).or_default().entry(trial.subject.clone()).or_default();
             techniques.entry(trial.technique.clone()).or_default().push(place);
         }
-        Self { study, subjects, trials, relatives: Vec::new(), outdated: Vec::new(), chosen, index }
+        let key = |Chosen { subject, design, suite, technique, fault_set, .. }: &Chosen| {
+            (subject.clone(), design.clone(), suite.clone(), technique.clone(), *fault_set)
+        };
+        let choices = chosen.iter().map(key).zip(0..).collect();
+        let mut fault_sets = fault_sets::of(&study, &subjects).concat();
+        fault_sets.sort_by_key(|set| (set.is_none(), *set));
+        fault_sets.dedup();
+        Self {
+            study,
+            subjects,
+            trials,
+            relatives: Vec::new(),
+            outdated: Vec::new(),
+            chosen,
+            choices,
+            fault_sets,
+            index,
+        }
     }
 
     /// The subject of that name.
@@ -83,11 +106,7 @@ impl Results {
 
     /// The fault sets that some subject was scored on; `None` for subjects without faults.
     pub fn fault_sets(&self) -> Vec<Option<FaultSet>> {
-        let of = |subject: &Subject| fault_sets::of(&subject.dataset, &self.study.fault_sets);
-        let mut sets: Vec<_> = self.subjects.iter().flat_map(of).collect();
-        sets.sort_by_key(|set| (set.is_none(), *set));
-        sets.dedup();
-        sets
+        self.fault_sets.clone()
     }
 
     /// Tests × the faults that a subject's trials on this set were scored on.
@@ -103,9 +122,32 @@ impl Results {
         label: &str,
         set: Option<FaultSet>,
     ) -> impl Iterator<Item = &Trial> + use<'_> {
+        self.trials_on_all_sets(design, subject, label).filter(move |trial| trial.fault_set == set)
+    }
+
+    /// One technique's trials on one subject, by suite and then by fault set.
+    pub fn trials_on_all_sets(
+        &self,
+        design: &Design,
+        subject: &str,
+        label: &str,
+    ) -> impl Iterator<Item = &Trial> + use<'_> {
         let places = self.index.get(&design.name).and_then(|subjects| subjects.get(subject)?.get(label));
-        let trials = places.into_iter().flatten().map(|&place| &self.trials[place as usize]);
-        trials.filter(move |trial| trial.fault_set == set)
+        places.into_iter().flatten().map(|&place| &self.trials[place as usize])
+    }
+
+    /// As [`trials_of`](Self::trials_of). For a metric that no fault set changes, every subject has trials, also one
+    /// that was scored on another set.
+    pub fn trials_for(
+        &self,
+        design: &Design,
+        subject: &str,
+        label: &str,
+        set: Option<FaultSet>,
+        metric: Metric,
+    ) -> impl Iterator<Item = &Trial> + use<'_> {
+        let first = self.trials_on_all_sets(design, subject, label).next().filter(|_| !metric.depends_on_faults());
+        self.trials_of(design, subject, label, first.map_or(set, |trial| trial.fault_set))
     }
 
     /// A technique's mean over the subject's suites that have the metric.
@@ -117,16 +159,14 @@ impl Results {
         set: Option<FaultSet>,
         metric: Metric,
     ) -> Option<f64> {
-        let trials = self.trials_of(design, subject, label, set);
+        let trials = self.trials_for(design, subject, label, set, metric);
         mean(&trials.filter_map(|trial| trial.scores.get(metric)).collect::<Vec<_>>())
     }
 
     /// The tests that a trial chose, in order. They are kept only where the suites are not random.
     pub fn chosen(&self, subject: &str, suite: &Suite, label: &str, set: Option<FaultSet>) -> Option<&[usize]> {
-        let wanted = (subject, &suite.design, &suite.name, label, set);
-        let mut all = self.chosen.iter();
-        let found = all.find(|it| (&*it.subject, &it.design, &it.suite, &*it.technique, it.fault_set) == wanted);
-        found.map(|chosen| chosen.tests.as_slice())
+        let key = (subject.into(), suite.design.clone(), suite.name.clone(), label.into(), set);
+        Some(&self.chosen[*self.choices.get(&key)?].tests)
     }
 
     /// Both sides of a hypothesis. Trials on one subject are not independent, so they are averaged,
@@ -134,7 +174,7 @@ impl Results {
     pub fn paired(&self, hypothesis: &Hypothesis, design: &Design, set: Option<FaultSet>) -> Paired {
         let means = self.subjects.iter().map(|subject| {
             let values = |label: &String| {
-                let trials = self.trials_of(design, &subject.name, label, set);
+                let trials = self.trials_for(design, &subject.name, label, set, hypothesis.metric);
                 trials.map(|trial| trial.scores.get(hypothesis.metric)).collect()
             };
             let side = |labels: &[String]| suite_means(&labels.iter().map(values).collect::<Vec<_>>());

@@ -1,11 +1,12 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
+use std::sync::Arc;
 
-use suitelab_model::{Error, FaultSet, Matrix, Progress, Result};
+use suitelab_model::{Error, FaultSet, Matrix, Metric, Progress, Result};
 
 use crate::results::Chosen;
 use crate::trials::run_trials;
-use crate::{Judge, Portion, Results, Study, Subject, Suite, Technique, fault_sets};
+use crate::{Judge, Portion, Results, Study, Subject, Suite, Technique, caveats, fault_sets};
 
 const MAX_TRIALS: usize = 50_000_000;
 
@@ -30,7 +31,8 @@ pub fn finish(
     progress: &dyn Progress,
 ) -> Result<Results> {
     let subjects: Vec<Subject> = subjects.into_iter().map(|subject| subject.in_study(&study)).collect();
-    let plans: Vec<Plan> = subjects.iter().map(|subject| plan(&study, subject)).collect::<Result<_>>()?;
+    let scored = subjects.iter().zip(fault_sets::of(&study, &subjects));
+    let plans: Vec<Plan> = scored.map(|(subject, sets)| plan(&study, subject, sets)).collect::<Result<_>>()?;
     let applies = |it: &Technique| subjects.iter().any(|subject| it.inapplicable_to(subject).is_none());
     if let Some(subject) = subjects.first().filter(|_| !study.techniques.iter().any(applies)) {
         let first = &study.techniques[0];
@@ -54,30 +56,53 @@ pub fn finish(
         done.extend(run_trials(&study, plan, |place| !known.contains(&place), progress)?);
         done.sort_by_key(|(place, _)| *place);
         done.dedup_by_key(|(place, _)| *place);
-        for (trial, tests) in done.into_iter().flat_map(|(_, done)| done) {
-            chosen.extend(tests.map(|tests| Chosen::new(&trial, tests)));
-            trials.push(trial);
+        let notes = notes(&study, plan.subject);
+        for ((_, technique), done) in done {
+            for (mut trial, tests) in done {
+                if let Some(shared) = notes[technique].as_ref().filter(|_| trial.kept.is_some()) {
+                    trial.note =
+                        Some(trial.note.map_or_else(|| shared.clone(), |own| format!("{shared} {own}").into()));
+                }
+                chosen.extend(tests.map(|tests| Chosen::new(&trial, tests)));
+                trials.push(trial);
+            }
         }
     }
     Ok(Results::new(study, subjects, trials, chosen))
 }
 
-pub(crate) fn plan<'a>(study: &Study, subject: &'a Subject) -> Result<Plan<'a>> {
+/// For each technique, the caveats that all of its finished trials on the subject share.
+fn notes(study: &Study, subject: &Subject) -> Vec<Option<Arc<str>>> {
+    let mut of_subject = caveats::of_dataset(&subject.dataset);
+    of_subject.extend(subject.split.as_ref().map(|split| caveats::of_split(split).to_owned()));
+    let note = |technique: &Technique| {
+        let all: Vec<String> = of_subject.iter().cloned().chain(technique.cost_caveats(subject)).collect();
+        // A row of trials.csv stays on one line.
+        (!all.is_empty()).then(|| all.join(" ").replace(['\r', '\n'], " ").into())
+    };
+    study.techniques.iter().map(note).collect()
+}
+
+pub(crate) fn plan<'a>(study: &Study, subject: &'a Subject, sets: Vec<Option<FaultSet>>) -> Result<Plan<'a>> {
     let place = |line| move |error: Error| error.context(&subject.name).at(study.file.path(), line);
     let dataset = &*subject.dataset;
     for technique in study.techniques.iter().filter(|_| !study.skip_inapplicable) {
         technique.configured.check(dataset).map_err(place(technique.line))?;
     }
-    let faults = |set: Option<FaultSet>| match set {
-        Some(name) => {
+    let mut judge = Judge::new(dataset, subject.split.as_ref());
+    let has_subsuming_set = study.fault_sets.contains(&FaultSet::Subsuming);
+    if !(has_subsuming_set || study.metrics.is_empty() || study.names_metric(Metric::SubsumingScore)) {
+        judge = judge.without_subsuming_score();
+    }
+    let subsuming = has_subsuming_set.then(|| judge.subsuming()).flatten();
+    let faults = |set: Option<FaultSet>| match (set, subsuming) {
+        (Some(FaultSet::Subsuming), Some(subsuming)) => Ok((set, Cow::Owned(subsuming.clone()))),
+        (Some(name), _) => {
             Ok((set, fault_sets::matrix(dataset, subject.split.as_ref(), name).map_err(place(study.fault_sets_line))?))
         }
-        None => Ok((None, Cow::Owned(fault_sets::empty(dataset)))),
+        (None, _) => Ok((None, Cow::Owned(fault_sets::empty(dataset)))),
     };
-    Ok(Plan {
-        subject,
-        judge: Judge::new(dataset, subject.split.as_ref()),
-        suites: study.suites(subject)?,
-        fault_sets: fault_sets::of(dataset, &study.fault_sets).into_iter().map(faults).collect::<Result<_>>()?,
-    })
+    let suites = study.suites(subject)?;
+    let fault_sets = sets.into_iter().map(faults).collect::<Result<_>>()?;
+    Ok(Plan { subject, judge, suites, fault_sets })
 }

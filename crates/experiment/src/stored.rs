@@ -108,10 +108,11 @@ impl Results {
         let mut study =
             study.map_err(|error| error.context(format!("in the copy {}", folder.join(STUDY).display())))?;
         study.seed = run.seed.parse().map_err(|error| Error::input(error).context("seed").in_file(file.path()))?;
-        let outdated = if run.format_version == 1 { migration::from_version_1(&mut study)? } else { Vec::new() };
 
         let load = |name: &Arc<str>| Ok(read_subject(folder, name)?.in_study(&study));
         let subjects: Vec<Subject> = run.subjects.iter().map(load).collect::<Result<_>>()?;
+        let outdated =
+            if run.format_version == 1 { migration::from_version_1(&mut study, &subjects)? } else { Vec::new() };
         check_complete(&study, &subjects, &trials).map_err(|error| error.in_file(folder.join("trials.csv")))?;
         let chosen = read_chosen(&folder.join(CHOSEN), &subjects)?;
         let mut results = Self::new(study, subjects, trials, chosen);
@@ -139,8 +140,7 @@ fn check_complete(study: &Study, subjects: &[Subject], trials: &[Trial]) -> Resu
         trials.iter().map(|trial| (&trial.subject, &trial.design, &trial.suite, &trial.technique, trial.fault_set));
     let differs =
         |problem: String| Err(Error::input(problem).help("keep its rows as they were written, or run the study again"));
-    for subject in subjects {
-        let sets = fault_sets::of(&subject.dataset, &study.fault_sets);
+    for (subject, sets) in subjects.iter().zip(fault_sets::of(study, subjects)) {
         for suite in study.suites(subject)? {
             for (label, &set) in study.techniques.iter().flat_map(|it| sets.iter().map(move |set| (&it.label, set))) {
                 if found.next() != Some((&subject.name, &suite.design, &suite.name, label, set)) {
@@ -157,15 +157,15 @@ fn read_chosen(path: &Path, subjects: &[Subject]) -> Result<Vec<Chosen>> {
     if !path.exists() {
         return Ok(Vec::new());
     }
-    let datasets: HashMap<_, _> = subjects.iter().map(|subject| (&subject.name, &subject.dataset)).collect();
+    let lookups: HashMap<_, _> = subjects.iter().map(|subject| (&subject.name, subject.dataset.lookup())).collect();
     let rows: Vec<ChosenRow> = read_records(path, "test")?;
     let key = |row: &ChosenRow| {
         (row.subject.clone(), row.design.clone(), row.suite.clone(), row.technique.clone(), row.fault_set)
     };
     let chosen = rows.chunk_by(|a, b| key(a) == key(b)).map(|rows| {
         let (subject, design, suite, technique, fault_set) = key(&rows[0]);
-        let dataset = datasets.get(&subject).ok_or_else(|| Error::unknown("subject", &subject, datasets.keys()))?;
-        let tests = dataset.suite(&rows.iter().map(|row| &row.test).collect::<Vec<_>>())?;
+        let lookup = lookups.get(&subject).ok_or_else(|| Error::unknown("subject", &subject, lookups.keys()))?;
+        let tests = lookup.suite(&rows.iter().map(|row| &row.test).collect::<Vec<_>>())?;
         Ok(Chosen { subject, design, suite, technique, fault_set, tests })
     });
     chosen.collect::<Result<_>>().map_err(|error| error.in_file(path))

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use suitelab_model::{FaultSet, Matrix, Metric, Progress, Result, Seed, Task, Trial};
 use suitelab_optimizers::Input;
-use suitelab_stats::Scorer;
+use suitelab_stats::{FdlRange, Scorer};
 
 use crate::gap::Optima;
 use crate::run::Plan;
-use crate::{Study, Subject, Suite, Technique};
+use crate::{Study, Subject, Suite, Technique, caveats};
 
 const NOTHING_COVERED: &str = "the suite covers no requirement";
 const NOTHING_KILLED: &str = "the suite kills no training mutant";
@@ -29,6 +29,8 @@ struct Shared<'a> {
     plan: &'a Plan<'a>,
     suite: &'a Suite,
     scorers: Vec<Scorer<'a>>,
+    /// Like the scorers, one for each fault set.
+    fdl_ranges: Vec<Option<FdlRange<'a>>>,
     optima: Option<Optima<'a>>,
 }
 
@@ -50,6 +52,7 @@ pub(crate) fn run_trials(
             plan,
             suite,
             scorers: plan.fault_sets.iter().map(|(_, faults)| Scorer::new(faults, &suite.tests)).collect(),
+            fdl_ranges: plan.fault_sets.iter().map(|(_, faults)| FdlRange::new(faults, &suite.tests)).collect(),
             optima: study.gap.map(|objective| Optima::new(&plan.subject.dataset, &suite.tests, objective)),
         };
         let run = |place: Place| {
@@ -89,14 +92,16 @@ impl Shared<'_> {
             _ => None,
         };
         let mut done = Vec::with_capacity(self.scorers.len());
-        for ((fault_set, faults), scorer) in self.plan.fault_sets.iter().zip(&self.scorers) {
+        for (at, (fault_set, faults)) in self.plan.fault_sets.iter().enumerate() {
             let choice = shared.clone().map_or_else(|| self.choose(technique, Some(faults)), Ok)?;
             let mut trial = blank_trial(self.plan, self.suite, technique, *fault_set);
             match &choice {
                 Ok(tests) => {
                     trial.kept = Some(tests.len());
-                    trial.scores = self.plan.judge.scores(scorer, trial.task, tests);
+                    trial.scores = self.plan.judge.scores(&self.scorers[at], trial.task, tests);
                     trial.scores.set(Metric::Gap, gap);
+                    let range = self.fdl_ranges[at].as_ref().and_then(|range| range.of(tests));
+                    trial.note = range.and_then(caveats::of_fdl_range).map(Arc::from);
                 }
                 Err(note) => trial.note = Some(note.clone()),
             }

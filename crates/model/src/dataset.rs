@@ -1,7 +1,10 @@
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::details::Details;
 use crate::{Error, Matrix, Result};
+
+/// The attribute that holds the known costs while some test has none.
+pub const PARTIAL_COST: &str = "partial_cost";
 
 /// What is known about a pool of tests. Row `i` of every matrix belongs to `tests[i]`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,6 +46,12 @@ impl Dataset {
         self.faults.as_ref().or(self.kills.as_ref())
     }
 
+    /// Each test's cost where it is known, if the dataset has no [costs](Self::costs) because some are not.
+    pub fn partial_costs(&self) -> Option<Vec<Option<f64>>> {
+        let cost = |cell: &String| cell.trim().parse().ok().filter(|cost| (0.0..f64::INFINITY).contains(cost));
+        Some(self.attributes.get(PARTIAL_COST).filter(|_| self.costs.is_none())?.iter().map(cost).collect())
+    }
+
     /// The whole pool as a suite.
     pub fn pool(&self) -> Vec<usize> {
         (0..self.tests.len()).collect()
@@ -50,22 +59,40 @@ impl Dataset {
 
     /// The named tests as a suite, in the order given. A name may stand only once.
     pub fn suite<S: AsRef<str>>(&self, names: &[S]) -> Result<Vec<usize>> {
-        let index: HashMap<&str, usize> = self.tests.iter().map(String::as_str).zip(0..).collect();
-        let mut seen = vec![false; self.tests.len()];
-        let find = |name: &S| {
-            let name = name.as_ref();
-            let test = *index.get(name).ok_or_else(|| Error::unknown("test", name, &self.tests))?;
-            if std::mem::replace(&mut seen[test], true) {
-                return Err(Error::input(format!("test \"{name}\" is listed twice")).help("list each test once"));
-            }
-            Ok(test)
-        };
-        names.iter().map(find).collect()
+        self.lookup().suite(names)
+    }
+
+    /// An index of the tests' names, for finding many suites.
+    pub fn lookup(&self) -> TestLookup<'_> {
+        TestLookup { tests: &self.tests, index: self.tests.iter().map(String::as_str).zip(0..).collect() }
     }
 
     /// The names of the given tests.
     pub fn names(&self, tests: &[usize]) -> Vec<&str> {
         tests.iter().map(|&test| self.tests[test].as_str()).collect()
+    }
+}
+
+/// Finds a dataset's tests by name.
+#[derive(Debug)]
+pub struct TestLookup<'a> {
+    tests: &'a [String],
+    index: HashMap<&'a str, usize>,
+}
+
+impl TestLookup<'_> {
+    /// As [`Dataset::suite`].
+    pub fn suite<S: AsRef<str>>(&self, names: &[S]) -> Result<Vec<usize>> {
+        let mut seen = HashSet::new();
+        let find = |name: &S| {
+            let name = name.as_ref();
+            let test = *self.index.get(name).ok_or_else(|| Error::unknown("test", name, self.tests))?;
+            if !seen.insert(test) {
+                return Err(Error::input(format!("test \"{name}\" is listed twice")).help("list each test once"));
+            }
+            Ok(test)
+        };
+        names.iter().map(find).collect()
     }
 }
 

@@ -126,6 +126,16 @@ impl Metric {
         }
     }
 
+    /// Whether it is taken over the mutants, whatever the fault set.
+    pub fn is_adequacy(self) -> bool {
+        matches!(self, Self::MutationScore | Self::SubsumingScore | Self::DistinguishingScore)
+    }
+
+    /// Whether another fault set may give another value.
+    pub fn depends_on_faults(self) -> bool {
+        !matches!(self, Self::Ssr | Self::Gap) && !self.is_adequacy()
+    }
+
     /// Whether a technique does better with a higher value.
     pub fn higher_is_better(self) -> bool {
         !matches!(self, Self::Fdl | Self::ExpectedFdl | Self::Gap)
@@ -183,7 +193,7 @@ pub struct Trial {
     pub kept: Option<usize>,
     /// The scores.
     pub scores: Scores,
-    /// Why the trial is missing.
+    /// Why the trial is missing, or else the caveats of its scores.
     pub note: Option<Arc<str>>,
 }
 

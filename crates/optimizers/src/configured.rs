@@ -7,7 +7,7 @@ use suitelab_model::{Dataset, Error, Matrix, Result, Rows, Seed, Task};
 use crate::options::Settings;
 use crate::similarity::{MEASURE, MEASURES, Measure};
 use crate::technique::{Built, Reads};
-use crate::{Info, Options, Problem, Selection, Technique, custom, registry};
+use crate::{CostUse, Info, Options, Problem, Selection, Technique, custom, registry};
 
 /// One suite of a dataset, and the seed of one trial on it.
 #[derive(Clone, Copy, Debug)]
@@ -90,6 +90,11 @@ impl Configured {
         self.info.reads == Reads::Kills || self.built.technique.trains()
     }
 
+    /// Whether the tests' costs can change its result.
+    pub fn weighs_costs(&self) -> bool {
+        self.built.technique.cost_use() != CostUse::Ignored
+    }
+
     /// The technique's entry in the list.
     pub fn info(&self) -> &'static Info {
         self.info
@@ -162,6 +167,10 @@ impl Configured {
                 .help(
                     "make the dataset from a trace with `suitelab repeats --dataset`, or add details/sequences.csv",
                 ));
+        }
+        if self.built.technique.cost_use() == CostUse::Required && dataset.costs.is_none() {
+            return Err(Error::input(format!("{name} is set to read each test's cost, and there are no costs"))
+                .help("give every test one in a column cost of the dataset's tests.csv, or change its options"));
         }
         let criteria = self.criteria(dataset)?;
         let no_kills = || {

@@ -3,7 +3,7 @@
 use suitelab_model::{Error, Result, Task};
 
 use crate::technique::Reads;
-use crate::{Info, Problem, Technique};
+use crate::{CostUse, Info, Problem, Technique};
 
 const fn info(task: Task) -> Info {
     Info {
@@ -43,5 +43,9 @@ impl<T: Technique> Technique for Checked<T> {
 
     fn trains(&self) -> bool {
         self.1.trains()
+    }
+
+    fn cost_use(&self) -> CostUse {
+        self.1.cost_use()
     }
 }

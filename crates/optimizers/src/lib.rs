@@ -43,4 +43,4 @@ pub use problem::Problem;
 pub use registry::techniques;
 pub use select::{Affected, affected};
 pub use selection::{FrontPoint, Selection};
-pub use technique::{Info, Technique};
+pub use technique::{CostUse, Info, Technique};

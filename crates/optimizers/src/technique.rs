@@ -43,6 +43,23 @@ pub trait Technique: Send + Sync {
     fn trains(&self) -> bool {
         false
     }
+
+    /// What it makes of [`Problem::cost`], so that its results can say when there was none to read.
+    fn cost_use(&self) -> CostUse {
+        CostUse::Ignored
+    }
+}
+
+/// What a technique makes of the tests' costs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CostUse {
+    /// They never change its result.
+    Ignored,
+    /// It weighs them, and without them counts each test as 1.
+    Weighed,
+    /// It cannot run without them.
+    Required,
 }
 
 /// A technique as it is listed.

@@ -100,11 +100,20 @@ impl Writer {
 
     fn table(&mut self, caption: &Caption, table: &Table) -> Result<Value> {
         let stem = self.tables.claim(&caption.stem);
+        self.files.push((format!("tables/{stem}.csv"), table.to_csv_with(&caption.caveats)?));
+        let abridged = table.abridged().map(|(table, remark)| {
+            let text = caption.text.iter().cloned().chain([remark]).collect::<Vec<_>>().join(" ");
+            (caption.clone().text(text), table)
+        });
+        let (caption, table) = abridged.as_ref().map_or((caption, table), |(caption, table)| (caption, table));
+
         let mut markdown = format!("**{}**\n\n{}", markdown_text(&caption.heading()), table.to_markdown()?);
         if let Some(text) = &caption.text {
             markdown += &format!("\nNote: {}\n", markdown_text(text));
         }
-        self.files.push((format!("tables/{stem}.csv"), table.to_csv()?));
+        for caveat in &caption.caveats {
+            markdown += &format!("\nCaveat: {}\n", markdown_text(caveat));
+        }
         self.files.push((format!("tables/{stem}.md"), markdown.into_bytes()));
         self.files.push((format!("tables/{stem}.tex"), latex::render(table, caption, &stem).into_bytes()));
 
@@ -143,8 +152,8 @@ impl Writer {
     }
 
     fn caption(&mut self, caption: &Caption, stem: &str) -> Value {
-        let Caption { number, title, text, .. } = caption;
-        context! { anchor => self.anchors.claim(stem), number, title, text, link => caption.link.as_ref().map(link) }
+        let Caption { number, title, text, caveats, .. } = caption;
+        context! { anchor => self.anchors.claim(stem), number, title, text, caveats, link => caption.link.as_ref().map(link) }
     }
 }
 

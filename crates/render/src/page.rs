@@ -150,6 +150,7 @@ pub struct Caption {
     pub(crate) title: String,
     pub(crate) number: Option<String>,
     pub(crate) text: Option<String>,
+    pub(crate) caveats: Vec<String>,
     pub(crate) link: Option<Link>,
 }
 
@@ -157,7 +158,7 @@ impl Caption {
     /// `stem` names the files and the anchor. It is lowered, whatever is not an ASCII letter, a digit, `_` or an
     /// inner `.` becomes `-`, and a stem already taken gets `-2`, `-3` and so on.
     pub fn new(stem: impl Into<String>, title: impl Into<String>) -> Self {
-        Self { stem: stem.into(), title: title.into(), number: None, text: None, link: None }
+        Self { stem: stem.into(), title: title.into(), number: None, text: None, caveats: Vec::new(), link: None }
     }
 
     /// The label before the title, such as "Table 4.12 (a)".
@@ -171,6 +172,13 @@ impl Caption {
     #[must_use]
     pub fn text(mut self, text: impl Into<String>) -> Self {
         self.text = Some(text.into());
+        self
+    }
+
+    /// The limits of its numbers. Each of a table's files repeats them, the CSV in a last column.
+    #[must_use]
+    pub fn caveats(mut self, caveats: Vec<String>) -> Self {
+        self.caveats = caveats;
         self
     }
 

@@ -9,6 +9,10 @@ use crate::cell::{Cell, Value, significant};
 /// Follows a disagreeing cell, so that the mark needs no colour.
 pub(crate) const DISAGREES: &str = "†";
 
+/// The most rows, and characters in a cell, that are set for reading. The CSV has all.
+const MOST_ROWS: usize = 1000;
+const LONGEST_CELL: usize = 1000;
+
 /// A header and rows of as many cells. The first column names the rows.
 #[derive(Clone, Debug)]
 pub struct Table {
@@ -61,20 +65,30 @@ impl Table {
     /// The table as CSV, with numbers to ten significant digits. Text that a spreadsheet would run as a formula
     /// gets an apostrophe before it.
     pub fn to_csv(&self) -> Result<Vec<u8>> {
+        self.to_csv_with(&[])
+    }
+
+    /// As [`to_csv`](Self::to_csv). Any caveats fill a last column, so that the file stays one table and each row
+    /// keeps them when it is copied.
+    pub(crate) fn to_csv_with(&self, caveats: &[String]) -> Result<Vec<u8>> {
         if let Some(data) = &self.data {
-            return data.to_csv();
+            return data.to_csv_with(caveats);
         }
         self.check()?;
+        let caveats = (!caveats.is_empty()).then(|| spreadsheet_text(&caveats.join(" ").replace(['\r', '\n'], " ")));
         let mut writer = csv::Writer::from_writer(Vec::new());
-        writer.write_record(self.header.iter().map(|name| spreadsheet_text(name))).map_err(Error::system)?;
-        for row in &self.rows {
+        let header = self.header.iter().map(|name| spreadsheet_text(name));
+        writer.write_record(header.chain(caveats.as_ref().map(|_| "Caveats".into()))).map_err(Error::system)?;
+        for (at, row) in self.rows.iter().enumerate() {
             let fields = row.iter().map(|cell| match cell.value {
                 Value::Text(ref text) => spreadsheet_text(text),
                 Value::Integer(value) => value.to_string(),
                 Value::Number(value, _) | Value::Probability(value) => significant(value),
                 Value::Missing => String::new(),
             });
-            writer.write_record(fields).map_err(Error::system)?;
+            let is_spelt_out = at == 0 || self.rows.len() <= MOST_ROWS;
+            let last = caveats.as_deref().map(|text| if is_spelt_out { text } else { "As in the first row." }.into());
+            writer.write_record(fields.chain(last)).map_err(Error::system)?;
         }
         writer.into_inner().map_err(Error::system)
     }
@@ -91,6 +105,30 @@ impl Table {
             let _ = writeln!(text, "| {} |", line.join(" | "));
             text
         }))
+    }
+
+    /// The table cut to a size that a page can hold, and a sentence that says so; nothing if it fits.
+    pub(crate) fn abridged(&self) -> Option<(Self, String)> {
+        // A listing is reached only through its row.
+        let has_listings = self.rows.iter().flatten().any(|cell| cell.listing.is_some());
+        let shown = if has_listings { self.rows.len() } else { self.rows.len().min(MOST_ROWS) };
+        let end = |cell: &Cell| match &cell.value {
+            Value::Text(text) => text.char_indices().nth(LONGEST_CELL).map(|(at, _)| at),
+            _ => None,
+        };
+        let has_long_cells = self.rows[..shown].iter().flatten().any(|cell| end(cell).is_some());
+        let cuts = [
+            (shown < self.rows.len()).then(|| format!("Only the first {shown} of {} rows are shown.", self.rows.len())),
+            has_long_cells.then(|| format!("Cells are cut after {LONGEST_CELL} characters.")),
+        ];
+        let cuts = cuts.into_iter().flatten().reduce(|first, second| format!("{first} {second}"))?;
+        let mut table = Self { header: self.header.clone(), rows: self.rows[..shown].to_vec(), data: None };
+        for cell in table.rows.iter_mut().flatten() {
+            if let (Some(end), Value::Text(text)) = (end(cell), &mut cell.value) {
+                text.replace_range(end.., "…");
+            }
+        }
+        Some((table, cuts + " The CSV file has everything."))
     }
 
     /// Which columns are set flush right: those with more numbers than texts.

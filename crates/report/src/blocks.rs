@@ -1,6 +1,7 @@
 //! Techniques' scores on exactly the same suites, so that a missing trial favours none of them.
 
 use suitelab_experiment::Technique;
+use suitelab_model::Metric;
 use suitelab_stats::mean;
 
 use crate::scores::{Score, Scored};
@@ -18,11 +19,17 @@ pub(crate) struct Blocks {
 
 impl Blocks {
     pub(crate) fn new(scored: &Scored, techniques: &[&Technique], score: &Score) -> Self {
+        Self::beside(scored, techniques, score, score.metric)
+    }
+
+    /// The means of a metric that every trial with the score has, over the same suites as the score's.
+    pub(crate) fn beside(scored: &Scored, techniques: &[&Technique], score: &Score, metric: Metric) -> Self {
         let mut blocks = Self { values: Vec::new(), dropped_subjects: 0, dropped_suites: 0 };
         let mut means = vec![Vec::new(); techniques.len()];
         for subject in &scored.scope.subjects {
             let column = |technique: &&Technique| -> Vec<Option<f64>> {
-                scored.trials(subject, technique, score).iter().map(|trial| trial.scores.get(score.metric)).collect()
+                let trials = scored.trials(subject, technique, score).into_iter();
+                trials.map(|trial| trial.scores.get(score.metric).and(trial.scores.get(metric))).collect()
             };
             let columns: Vec<_> = techniques.iter().map(column).collect();
             let scored_on = |suite: &usize| columns.iter().filter(|column| column[*suite].is_some()).count();

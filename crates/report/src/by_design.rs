@@ -28,7 +28,12 @@ fn each_reading(scope: &Scope, draw: impl Fn(&[&Corrected]) -> Piece) -> Result<
             piece.reading = format!("Here {}. {}", effects::replacements(reading), piece.reading);
         }
         piece.hypotheses = distinct(tests.iter().map(|test| test.hypothesis.name.clone()));
-        piece.about(name.as_ref())
+        let counts = tests.iter().map(|test| {
+            let under = test.condition.design.as_ref().map_or(String::new(), |name| format!(" under {name}"));
+            let name = format!("{} on {}{under}", test.hypothesis.name, words::fault_set(test.condition.set));
+            (name, test.comparison.paired.subjects.len())
+        });
+        piece.about(name.as_ref()).caveats(scope.fewer_units(counts))
     };
     Ok(distinct(selected.iter().map(|test| &test.condition.reading)).into_iter().map(piece).collect())
 }

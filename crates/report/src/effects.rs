@@ -34,6 +34,9 @@ pub(crate) fn cell_with_power(test: &Corrected) -> Cell {
     if test.printed_exceeds_loss() == Some(true) {
         cell = cell.note(format!("it exceeds {}", test.loss_name()));
     }
+    if test.comparison.paired.dropped > 0 {
+        cell = cell.note(count(test.comparison.paired.subjects.len(), test.comparison.unit));
+    }
     let Some(power) = test.comparison.power else { return cell };
     let rule = test.rules()[0];
     let least = match test.least_effect(rule) {

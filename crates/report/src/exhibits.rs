@@ -2,14 +2,16 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use suitelab_experiment::Results;
 use suitelab_experiment::exhibit::{self, Exhibit};
+use suitelab_experiment::{Hypothesis, Results};
 use suitelab_model::Result;
 use suitelab_render::{Caption, Link, Section};
 
+use crate::caveats::{self, Trials};
+use crate::check::has_design;
 use crate::piece::{Content, Piece};
 use crate::printed::{self, Layout};
-use crate::scope::Scope;
+use crate::scope::{Scope, labelled};
 use crate::{check, defaults, figures, tables, words};
 
 pub(crate) enum Asked {
@@ -83,11 +85,46 @@ fn pieces<Kind: Copy>(
     let scope = Scope::new(results, exhibit)?;
     let mut pieces = draw(exhibit.kind, &scope)?;
     printed::set_into(&mut pieces, &scope, layout)?;
-    if let Some(name) = scope.design.name.as_ref().filter(|_| check::has_design(keys)) {
+    if let Some(name) = scope.design.name.as_ref().filter(|_| has_design(keys)) {
         let late = if scope.design.post_hoc { format!(", which was {}", words::POST_HOC) } else { String::new() };
         pieces.iter_mut().for_each(|piece| piece.reading = format!("Under the {name} design{late}. {}", piece.reading));
     }
+    // A kind that selects no subjects and tests no hypothesis shows nothing of the data.
+    if keys.contains(&"subjects") || keys.contains(&"hypotheses") {
+        for alike in pieces.chunk_by_mut(|a, b| (&a.subject, &a.hypotheses) == (&b.subject, &b.hypotheses)) {
+            let caveats = caveats_of(&alike[0], &scope, keys)?;
+            alike.iter_mut().for_each(|piece| piece.caveats.extend_from_slice(&caveats));
+        }
+    }
     Ok(pieces)
+}
+
+/// The caveats of the subjects that a piece shows and, if its kind shows trials, of those.
+fn caveats_of(piece: &Piece, scope: &Scope, keys: &[&str]) -> Result<Vec<String>> {
+    let (results, study) = (scope.results, &scope.results.study);
+    let subjects = match &piece.subject {
+        Some(name) => vec![results.subject(name)?],
+        None => scope.subjects.clone(),
+    };
+    let mut caveats = caveats::of_data(&subjects);
+    let techniques = if keys.contains(&"hypotheses") {
+        let tested = study.hypotheses.iter().filter(|hypothesis| piece.hypotheses.contains(&hypothesis.name));
+        let reread = study.readings.iter().filter(|_| !has_design(keys)).flat_map(|reading| reading.replace.values());
+        labelled(study, &tested.flat_map(Hypothesis::labels).chain(reread).cloned().collect::<Vec<_>>())?
+    } else if keys.contains(&"techniques") {
+        scope.techniques_or(|_| true)
+    } else {
+        return Ok(caveats);
+    };
+    let designs = if has_design(keys) { vec![scope.design] } else { study.designs.iter().collect() };
+    let trials = Trials { results, designs, subjects: &subjects, techniques: &techniques };
+    // The other kinds show a technique's steps, and no score.
+    if keys.contains(&"fault_set") {
+        caveats.extend(trials.splits());
+        caveats.extend(trials.missing(&scope.sets.iter().copied().filter(Option::is_some).collect::<Vec<_>>()));
+    }
+    caveats.extend(trials.missing_costs());
+    Ok(caveats)
 }
 
 fn show<Kind>(exhibit: &Exhibit<Kind>, word: &str, pieces: Vec<Piece>) -> Vec<Shown> {
@@ -122,7 +159,7 @@ pub(crate) fn sections(all: Vec<Shown>, audits: &BTreeMap<String, String>) -> Ve
             heading = Some(wanted);
         }
         let title = if piece.about.is_empty() { title } else { format!("{title} ({})", piece.about.join(", ")) };
-        let mut caption = Caption::new(stem, &title).text(piece.reading);
+        let mut caption = Caption::new(stem, &title).text(piece.reading).caveats(piece.caveats);
         if let Some(audit) = number.as_ref().and_then(|number| audits.get(number)) {
             caption = caption.link(Link::new("Audit", audit));
         }

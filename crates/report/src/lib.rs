@@ -18,6 +18,7 @@
 
 mod blocks;
 mod by_design;
+mod caveats;
 mod check;
 mod comparison;
 mod corrected;
@@ -49,6 +50,7 @@ use suitelab_experiment::{Output, Results};
 use suitelab_formats::Files;
 use suitelab_model::Result;
 use suitelab_render::{Format, Link, Page, Section};
+pub use warnings::warnings;
 
 const FORMATS: [(Output, Format); 2] = [(Output::Pdf, Format::Pdf), (Output::Png, Format::Png)];
 
@@ -71,7 +73,7 @@ pub fn report(results: &Results, context: &Context) -> Result<Files> {
     if let Some(parent) = &context.parent {
         page.parent(Link::new(parent, "../index.html"));
     }
-    for warning in warnings::all(results) {
+    for warning in warnings(results) {
         page.warning(warning);
     }
     let browsers = tables::traces::browser_links(results, "");

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use suitelab_render::{Figure, Table};
 
 /// One table or figure. An exhibit gives several where it repeats for subjects, suites or fault sets.
@@ -14,6 +16,10 @@ pub(crate) struct Piece {
     pub has_printed: bool,
     /// Paragraphs that stand before it and say what it shows.
     pub findings: Vec<String>,
+    /// The one subject that it shows, where its exhibit selects several.
+    pub subject: Option<Arc<str>>,
+    /// The limits of its numbers, which its files repeat.
+    pub caveats: Vec<String>,
     pub content: Content,
 }
 
@@ -33,6 +39,8 @@ impl Piece {
             hypotheses: Vec::new(),
             has_printed: false,
             findings: Vec::new(),
+            subject: None,
+            caveats: Vec::new(),
             content,
         }
     }
@@ -51,6 +59,11 @@ impl Piece {
 
     pub(crate) fn findings(mut self, findings: Vec<String>) -> Self {
         self.findings = findings;
+        self
+    }
+
+    pub(crate) fn caveats(mut self, caveats: impl IntoIterator<Item = String>) -> Self {
+        self.caveats.extend(caveats);
         self
     }
 

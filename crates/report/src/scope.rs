@@ -163,9 +163,14 @@ impl<'a> Scope<'a> {
         let mut pieces = Vec::new();
         for &subject in &self.subjects {
             let drawn = draw(subject).map_err(|error| error.context(&subject.name))?;
-            pieces.extend(drawn.into_iter().map(|piece| piece.about(one_of(&self.results.subjects, &*subject.name))));
+            pieces.extend(drawn.into_iter().map(|piece| self.of_subject(piece, subject)));
         }
         Ok(pieces)
+    }
+
+    /// Marks a piece as showing this subject alone.
+    pub(crate) fn of_subject(&self, piece: Piece, subject: &Subject) -> Piece {
+        Piece { subject: Some(subject.name.clone()), ..piece.about(one_of(&self.results.subjects, &*subject.name)) }
     }
 
     /// The selected suites of a subject.

@@ -1,5 +1,7 @@
 //! Which scores an exhibit shows, and their means.
 
+use std::collections::HashMap;
+
 use suitelab_experiment::{Results, Subject, Technique};
 use suitelab_model::{Error, FaultSet, Metric, Result, Task, Trial, distinct};
 use suitelab_stats::mean;
@@ -27,9 +29,7 @@ pub(crate) struct Score {
 impl Score {
     /// The metric on each of `sets`, or on the first alone where all give the same.
     pub(crate) fn on_sets(results: &Results, metric: Metric, sets: &[Option<FaultSet>]) -> Vec<Self> {
-        // Where the study names no sets, each subject has only its own.
-        let shared = !results.study.fault_sets.is_empty();
-        if shared && !depends_on_faults(metric) {
+        if !metric.depends_on_faults() {
             return vec![Self { metric, set: sets[0], on: None }];
         }
         let all = results.fault_sets();
@@ -72,15 +72,6 @@ impl Score {
             None => format!("{} (%)", self.metric.title()),
         }
     }
-}
-
-pub(crate) fn depends_on_faults(metric: Metric) -> bool {
-    !matches!(metric, Metric::Ssr | Metric::Gap) && !is_adequacy(metric)
-}
-
-/// Whether the metric is taken over the mutants, whatever the fault set.
-fn is_adequacy(metric: Metric) -> bool {
-    matches!(metric, Metric::MutationScore | Metric::SubsumingScore | Metric::DistinguishingScore)
 }
 
 /// Whether the technique returns all of the suite, in some order.
@@ -155,8 +146,8 @@ impl<'a> Scored<'a> {
 
     /// The technique's trials on the selected suites of the subject, in the order of the suites.
     pub(crate) fn trials(&self, subject: &Subject, technique: &Technique, score: &Score) -> Vec<&'a Trial> {
-        let suites = self.scope.suites;
-        let trials = self.scope.results.trials_of(self.scope.design, &subject.name, &technique.label, score.set);
+        let Scope { results, design, suites, .. } = *self.scope;
+        let trials = results.trials_for(design, &subject.name, &technique.label, score.set, score.metric);
         trials.filter(|trial| suites.is_empty() || suites.iter().any(|name| **name == *trial.suite)).collect()
     }
 
@@ -165,10 +156,10 @@ impl<'a> Scored<'a> {
         self.trials(subject, technique, score).iter().filter_map(|trial| trial.scores.get(score.metric)).collect()
     }
 
-    /// The value of one trial.
-    pub(crate) fn value(&self, subject: &Subject, suite: &str, technique: &Technique, score: &Score) -> Option<f64> {
-        let mut trials = self.scope.results.trials_of(self.scope.design, &subject.name, &technique.label, score.set);
-        trials.find(|trial| &*trial.suite == suite)?.scores.get(score.metric)
+    /// The value of each selected suite of the subject that has one, by the suite's name.
+    pub(crate) fn by_suite(&self, subject: &Subject, technique: &Technique, score: &Score) -> HashMap<&'a str, f64> {
+        let trials = self.trials(subject, technique, score).into_iter();
+        trials.filter_map(|trial| Some((&*trial.suite, trial.scores.get(score.metric)?))).collect()
     }
 
     /// One mean for each [unit](crate::units) that has a value.
@@ -187,8 +178,8 @@ impl<'a> Scored<'a> {
             scores.iter().any(|score| score.metric == metric || score.references().iter().any(|it| it.metric == metric))
         };
         let on_mutants = |score: &Score| {
-            is_adequacy(score.metric)
-                || depends_on_faults(score.metric) && score.set.is_some_and(|set| set != FaultSet::Seeded)
+            score.metric.is_adequacy()
+                || score.metric.depends_on_faults() && score.set.is_some_and(|set| set != FaultSet::Seeded)
         };
         let sentences = [
             (

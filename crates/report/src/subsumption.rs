@@ -12,6 +12,8 @@ const TITLE: &str = "Mutant subsumption";
 /// The most classes that a figure draws on one level, and in all.
 const WIDEST: usize = 8;
 const MOST: usize = 40;
+/// The edges can be as many as the square of the classes, and a longer table would take gigabytes.
+const MOST_EDGES: usize = 1_000_000;
 
 fn each_graph(scope: &Scope, draw: fn(&Matrix, &[MutantClass]) -> Vec<Piece>) -> Result<Vec<Piece>> {
     scope.each_subject(|subject| {
@@ -84,21 +86,29 @@ pub(crate) fn figure(scope: &Scope) -> Result<Vec<Piece>> {
 pub(crate) fn tables(scope: &Scope) -> Result<Vec<Piece>> {
     each_graph(scope, |kills, classes| {
         let mut members = Table::new(["Class", "Subsuming", "Killing tests", "Mutants", "Names"]);
-        let mut edges = Table::new(["Class", "Directly subsumed by"]);
         for (index, class) in classes.iter().enumerate() {
             let names: Vec<&str> = class.mutants.iter().map(|&column| kills.columns()[column].as_str()).collect();
             let subsuming = if class.subsumed_by.is_empty() { "yes" } else { "no" };
             let (killers, mutants) = (class.killers.into(), names.len().into());
             members.row([Cell::text(name(index)), subsuming.into(), killers, mutants, names.join(", ").into()]);
-            for &other in &class.subsumed_by {
-                edges.row([name(index), name(other)].map(Cell::text));
-            }
         }
-        let reading = "One row for each edge of the graph. Edges that others imply are left out.";
-        let edges = match classes.iter().all(|class| class.subsumed_by.is_empty()) {
-            true => Piece::withheld(TITLE, "no class subsumes another"),
-            false => Piece::table(TITLE, reading, edges),
-        };
-        vec![Piece::table(TITLE, summary(kills, classes), members).about(Some("classes")), edges.about(Some("edges"))]
+        let members = Piece::table(TITLE, summary(kills, classes), members);
+        vec![members.about(Some("classes")), edges(classes).about(Some("edges"))]
     })
+}
+
+fn edges(classes: &[MutantClass]) -> Piece {
+    match classes.iter().map(|class| class.subsumed_by.len()).sum() {
+        0 => Piece::withheld(TITLE, "no class subsumes another"),
+        1..=MOST_EDGES => {
+            let mut table = Table::new(["Class", "Directly subsumed by"]);
+            for (index, class) in classes.iter().enumerate() {
+                for &other in &class.subsumed_by {
+                    table.row([name(index), name(other)].map(Cell::text));
+                }
+            }
+            Piece::table(TITLE, "One row for each edge of the graph. Edges that others imply are left out.", table)
+        }
+        all => Piece::withheld(TITLE, format!("the graph has {all} edges, and a table holds {MOST_EDGES}")),
+    }
 }

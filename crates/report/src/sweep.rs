@@ -33,6 +33,8 @@ pub(crate) struct Sweep<'a> {
     pub rivals: Vec<Entry<'a>>,
     /// What the means are over, and what they leave out.
     pub basis: String,
+    /// The counts of the means that are not over all subjects.
+    fewer_units: Option<String>,
 }
 
 /// Whether two neighbouring techniques are settings of one sweep.
@@ -54,7 +56,8 @@ pub(crate) fn each(scope: &Scope, draw: impl Fn(&Sweep) -> Result<Vec<Piece>>) -
     let mut pieces = Vec::new();
     for settings in &families {
         let sweep = Sweep::new(&scored, settings, &fixed);
-        pieces.extend(draw(&sweep)?.into_iter().map(|piece| piece.about(one_of(&families, sweep.name))));
+        let mark = |piece: Piece| piece.about(one_of(&families, sweep.name)).caveats(sweep.fewer_units.clone());
+        pieces.extend(draw(&sweep)?.into_iter().map(mark));
     }
     Ok(pieces)
 }
@@ -82,13 +85,16 @@ impl<'a> Sweep<'a> {
             }
         }
         let dropped = columns.iter().zip(&blocks).filter(|(score, _)| !score.is_baseline());
+        let counts = dropped.clone().map(|(score, blocks)| (score.phrase(), blocks.subjects()));
+        let fewer_units = all.scope.fewer_units(counts);
         let basis = format!(
-            "A setting's score is its mean over {}.{}",
+            "A setting's score is its mean over {}{}.{}",
+            if fewer_units.is_some() { "up to " } else { "" },
             all.scope.averaged_units(),
             dropped.map(|(score, blocks)| blocks.dropped(score)).collect::<String>(),
         );
         let rivals = entries.split_off(settings.len());
-        Self { name: &first.family, scored, columns, keys, settings: entries, rivals, basis }
+        Self { name: &first.family, scored, columns, keys, settings: entries, rivals, basis, fewer_units }
     }
 
     /// The columns on which settings compete, with their places.

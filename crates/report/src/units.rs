@@ -1,5 +1,7 @@
 //! The unit of means and tests: the subject, or the program where a study groups its subjects.
 
+use std::collections::BTreeMap;
+
 use suitelab_experiment::{Results, Subject};
 
 use crate::scope::Scope;
@@ -45,9 +47,25 @@ pub(crate) fn absent(results: &Results) -> Option<String> {
 }
 
 impl Scope<'_> {
+    /// How many units the selected subjects make.
+    pub(crate) fn unit_count(&self) -> usize {
+        number(self.results, self.subjects.iter().copied())
+    }
+
     /// "10 subjects" or "8 programs".
     pub(crate) fn units(&self) -> String {
-        count(number(self.results, self.subjects.iter().copied()), noun(self.results))
+        count(self.unit_count(), noun(self.results))
+    }
+
+    /// A sentence that gives the count of each named mean that is not over all units, if there is one.
+    pub(crate) fn fewer_units(&self, counts: impl IntoIterator<Item = (String, usize)>) -> Option<String> {
+        let (all, mut by_count): (_, BTreeMap<usize, Vec<String>>) = (self.unit_count(), BTreeMap::new());
+        for (name, units) in counts.into_iter().filter(|(_, units)| (1..all).contains(units)) {
+            by_count.entry(units).or_default().push(name);
+        }
+        let clause = |(units, names): (&usize, &Vec<String>)| format!("{units} for {}", short_list(names));
+        let clauses: Vec<String> = by_count.iter().rev().map(clause).collect();
+        (!clauses.is_empty()).then(|| format!("Of the {}, means are over only {}.", self.units(), clauses.join("; ")))
     }
 
     /// As [`units`](Self::units), with how each gets its one value.

@@ -1,42 +1,67 @@
 //! What a reader must know before trusting the numbers.
 
-use std::collections::BTreeMap;
+use suitelab_experiment::{Results, Subject, fault_sets};
+use suitelab_model::{FaultSet, Metric};
 
-use suitelab_experiment::{Design, Objective, Results, Subject, Technique};
-use suitelab_model::details::Outcome;
-use suitelab_model::{Metric, Trial};
-
+use crate::caveats::{self, Trials};
 use crate::comparison::Comparison;
-use crate::scores::judges;
+use crate::scores::orders_all;
 use crate::units;
 use crate::words::{self, count, short_list};
 
 /// With fewer subjects than this, a paired test detects only very large differences.
 const FEW_SUBJECTS: usize = 5;
 
-pub(crate) fn all(results: &Results) -> Vec<String> {
-    let commands = results.study.techniques.iter().filter(|technique| technique.command.is_some());
-    let mut warnings: Vec<String> = commands.flat_map(|technique| failed_command(results, technique)).collect();
+/// The warnings at the top of a study's page.
+pub fn warnings(results: &Results) -> Vec<String> {
+    let study = &results.study;
+    let (subjects, techniques) = (Vec::from_iter(&results.subjects), Vec::from_iter(&study.techniques));
+    let trials =
+        Trials { results, designs: study.designs.iter().collect(), subjects: &subjects, techniques: &techniques };
+    let mut warnings = trials.missing(&results.fault_sets());
     warnings.extend(outdated(results));
-    warnings.extend(missing_trials(results));
-    warnings.extend(missing_gaps(results));
+    warnings.extend(mixed_fault_sets(results));
     warnings.extend(split(results));
     warnings.extend(inapplicable(results));
     warnings.extend(units::absent(results));
-    warnings.extend(results.study.designs.iter().flat_map(|design| missing_values(results, design)));
-    warnings.extend(unknown_cells(results));
-    warnings.extend(timed_out(results));
-    warnings.extend(caveats(results));
-    warnings.extend(results.subjects.iter().filter_map(skipped));
+    warnings.extend(trials.missing_costs());
+    warnings.extend(missing_apfdc(results));
+    warnings.extend(caveats::of_data(&subjects));
     warnings.extend(thin_tests(results));
     warnings
 }
 
-/// "a (2) and b (1)", for the subjects of which anything is counted.
-fn tally(results: &Results, counted: impl Fn(&Subject) -> usize) -> Option<(usize, String)> {
-    let counts: Vec<_> = results.subjects.iter().map(|it| (&it.name, counted(it))).filter(|it| it.1 > 0).collect();
-    let entries: Vec<String> = counts.iter().map(|(name, count)| format!("{name} ({count})")).collect();
-    (!counts.is_empty()).then(|| (counts.iter().map(|it| it.1).sum(), short_list(&entries)))
+/// The names of the subjects that pass the filter, if any does.
+fn subjects_where(results: &Results, filter: impl Fn(&Subject) -> bool) -> Option<String> {
+    let subjects = results.subjects.iter().filter(|subject| filter(subject));
+    let names: Vec<String> = subjects.map(|subject| subject.name.to_string()).collect();
+    (!names.is_empty()).then(|| short_list(&names))
+}
+
+/// What a study that names no fault set made of subjects with different ones.
+fn mixed_fault_sets(results: &Results) -> Option<String> {
+    let with = |set| subjects_where(results, |subject| fault_sets::default(&subject.dataset) == Some(set));
+    let (seeded, others) = with(FaultSet::Seeded).zip(with(FaultSet::Mutants))?;
+    results.study.fault_sets.is_empty().then(|| match results.fault_sets().contains(&Some(FaultSet::Seeded)) {
+        true => format!(
+            "The subjects are not scored on one fault set: seeded faults stand for {seeded}, and mutants for \
+             {others}. Scores on the two are averaged apart."
+        ),
+        false => format!(
+            "There are no seeded faults for {others}, so all subjects are scored on their mutants. The seeded faults \
+             of {seeded} are not used."
+        ),
+    })
+}
+
+/// Unasked, the APFDc is expected only of a subject that has some costs.
+fn missing_apfdc(results: &Results) -> Option<String> {
+    let is_asked = results.study.names_metric(Metric::Apfdc);
+    let is_usual = results.study.metrics.is_empty() && results.study.techniques.iter().any(orders_all);
+    let lacks = |Subject { dataset, .. }: &Subject| {
+        dataset.costs.is_none() && (is_asked || is_usual && dataset.partial_costs().is_some())
+    };
+    Some(format!("No APFDc for {}, as it needs a cost for every test.", subjects_where(results, lacks)?))
 }
 
 fn outdated(results: &Results) -> Option<String> {
@@ -65,61 +90,6 @@ fn inapplicable(results: &Results) -> Vec<String> {
     warnings
 }
 
-/// How many of the trials are missing on each subject, by reason.
-fn by_reason<'a>(trials: impl Iterator<Item = &'a Trial>) -> BTreeMap<&'a str, BTreeMap<&'a str, usize>> {
-    let mut by_reason: BTreeMap<&str, BTreeMap<&str, usize>> = BTreeMap::new();
-    for trial in trials.filter(|trial| trial.kept.is_none()) {
-        let reason = trial.note.as_deref().unwrap_or("no reason is recorded");
-        *by_reason.entry(reason).or_default().entry(&trial.subject).or_default() += 1;
-    }
-    by_reason
-}
-
-fn failed_command(results: &Results, technique: &Technique) -> Vec<String> {
-    /// A reason may name a test, so there can be as many as trials.
-    const LISTED: usize = 5;
-    let trials = || results.trials.iter().filter(|trial| trial.technique == technique.label);
-    let all = count(trials().count(), "trial");
-    let mut reasons: Vec<_> = by_reason(trials()).into_iter().collect();
-    reasons.sort_by_key(|(_, counts)| std::cmp::Reverse(counts.values().sum::<usize>()));
-    let (listed, others) = reasons.split_at(reasons.len().min(LISTED));
-    let warning = |reasons: &[(&str, BTreeMap<&str, usize>)]| {
-        let (missing, places) = tally(results, |it| reasons.iter().filter_map(|(_, n)| n.get(&*it.name)).sum())?;
-        let why = match reasons {
-            [(reason, _)] => format!("Reason: {reason}"),
-            _ => format!("trials.csv gives these {} further reasons.", reasons.len()),
-        };
-        let label = &technique.label;
-        Some(format!("{label} has no result for {missing} of {all}, which means leave out: {places}. {why}"))
-    };
-    listed.chunks(1).chain([others]).filter_map(warning).collect()
-}
-
-fn missing_gaps(results: &Results) -> Option<String> {
-    let study = &results.study;
-    let uncosted = if study.gap? == Objective::Cost { ", or the tests have no costs" } else { "" };
-    let judged = study.techniques.iter().filter(|technique| judges(Metric::Gap, technique));
-    let mut counts: BTreeMap<&str, usize> = judged.map(|technique| (&*technique.label, 0)).collect();
-    let mut all = 0;
-    for trial in results.trials.iter().filter(|trial| trial.kept.is_some()) {
-        if let Some(missing) = counts.get_mut(&*trial.technique) {
-            *missing += usize::from(trial.scores.get(Metric::Gap).is_none());
-            all += 1;
-        }
-    }
-    let entries: Vec<String> =
-        counts.iter().filter(|it| *it.1 > 0).map(|(label, n)| format!("{label} ({n})")).collect();
-    (!entries.is_empty()).then(|| {
-        format!(
-            "No gap for {} of {} that reduce by coverage, as the optimum was not proved, or the result covers no \
-             criterion in full{uncosted}: {}. Means leave them out.",
-            counts.values().sum::<usize>(),
-            count(all, "trial"),
-            short_list(&entries),
-        )
-    })
-}
-
 fn split(results: &Results) -> Vec<String> {
     let warning = |by_location: bool| {
         let halves = |subject: &Subject| {
@@ -142,85 +112,6 @@ fn split(results: &Results) -> Vec<String> {
         })
     };
     [true, false].into_iter().filter_map(warning).collect()
-}
-
-/// Those of a user's command have warnings of their own.
-fn missing_trials(results: &Results) -> Vec<String> {
-    let mut allowed = std::collections::HashSet::new();
-    for technique in results.study.techniques.iter().filter(|technique| technique.command.is_none()) {
-        allowed.extend(results.subjects_allowing(technique).into_iter().map(|it| (&technique.label, &it.name)));
-    }
-    let missing = results.trials.iter().filter(|it| it.kept.is_none());
-    let by_reason = by_reason(missing.filter(|it| allowed.contains(&(&it.technique, &it.subject))));
-    let warning = |(reason, counts): (&str, BTreeMap<&str, usize>)| {
-        let (missing, places) = tally(results, |subject| counts.get(&*subject.name).copied().unwrap_or(0))?;
-        let all = count(results.trials.len(), "trial");
-        Some(format!("No result for {missing} of {all}, as {reason}: {places}. Means leave them out."))
-    };
-    by_reason.into_iter().filter_map(warning).collect()
-}
-
-fn missing_values(results: &Results, design: &Design) -> Vec<String> {
-    let warning = |set| {
-        let (suites, places) = tally(results, |subject| {
-            let trials =
-                results.study.techniques.iter().flat_map(|it| results.trials_of(design, &subject.name, &it.label, set));
-            let blind = trials.filter(|trial| trial.kept.is_some() && trial.scores.get(Metric::Fdl).is_none());
-            blind.map(|trial| &trial.suite).collect::<std::collections::HashSet<_>>().len()
-        })?;
-        let of_design = design.name.as_ref().map_or(String::new(), |name| format!(" of the {name} design"));
-        let suites = count(suites, "suite") + &of_design;
-        Some(match set {
-            None => format!("No FDL or APFD for {suites} of subjects with neither faults nor mutants: {places}."),
-            set => format!(
-                "No FDL or APFD for {suites} in which no test detects any of the {}: {places}. Means leave them out.",
-                words::fault_set(set)
-            ),
-        })
-    };
-    results.fault_sets().into_iter().filter_map(warning).collect()
-}
-
-fn unknown_cells(results: &Results) -> Option<String> {
-    let (cells, places) = tally(results, |subject| {
-        let dataset = &subject.dataset;
-        let matrices = dataset.criteria.values().chain(&dataset.faults).chain(&dataset.kills);
-        matrices.filter_map(|matrix| matrix.unknown()).map(|unknown| unknown.ones()).sum()
-    })?;
-    Some(format!("The matrices have {}, taken as not covered or not detected: {places}.", count(cells, "unknown cell")))
-}
-
-fn timed_out(results: &Results) -> Option<String> {
-    let (runs, places) = tally(results, |subject| {
-        let details = &subject.dataset.details;
-        let outcomes = details.fault_outcomes.iter().chain(&details.mutant_outcomes).flatten();
-        outcomes.filter(|&&outcome| outcome == Outcome::TimedOut).count()
-    })?;
-    let runs = count(runs, "run");
-    Some(format!("The clock stopped {runs}: {places}. Each counts as a detection; another machine may differ."))
-}
-
-fn caveats(results: &Results) -> Vec<String> {
-    let mut shared: Vec<(&String, Vec<String>)> = Vec::new();
-    for subject in &results.subjects {
-        for caveat in &subject.dataset.caveats {
-            match shared.iter_mut().find(|(other, _)| *other == caveat) {
-                Some((_, subjects)) => subjects.push(subject.name.to_string()),
-                None => shared.push((caveat, vec![subject.name.to_string()])),
-            }
-        }
-    }
-    shared.into_iter().map(|(caveat, subjects)| format!("{}: {caveat}", short_list(&subjects))).collect()
-}
-
-fn skipped(subject: &Subject) -> Option<String> {
-    let place = |skipped: &suitelab_model::details::Skipped| {
-        format!("{} {}:{} ({})", skipped.function, skipped.file, skipped.line, skipped.reason).trim().to_owned()
-    };
-    let places: Vec<String> = subject.dataset.details.skipped.iter().map(place).collect();
-    let number = count(places.len(), "place");
-    (!places.is_empty())
-        .then(|| format!("{}: code was not measured in {number}: {}.", subject.name, short_list(&places)))
 }
 
 fn thin_tests(results: &Results) -> Option<String> {

@@ -26,6 +26,9 @@ impl Distinguisher {
 
     /// Each test moves the mutants that it kills from their class to a new one. The original stays in class 0.
     fn classes(&self, tests: &[usize]) -> usize {
+        if let [test] = *tests {
+            return 1 + usize::from(!self.distinct.row(test).is_empty());
+        }
         let mut class_of = vec![0; self.distinct.width()];
         let mut moved_to = Vec::with_capacity(1 + tests.iter().map(|&it| self.distinct.row(it).len()).sum::<usize>());
         moved_to.push(0);

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use suitelab_model::{Metric, Rows, Scores, Task};
 
-fn percent(part: usize, whole: usize) -> Option<f64> {
+pub(crate) fn percent(part: usize, whole: usize) -> Option<f64> {
     (whole > 0).then(|| 100.0 * part as f64 / whole as f64)
 }
 
@@ -25,7 +25,12 @@ pub fn apfd(faults: &Rows, order: &[usize]) -> Option<f64> {
 
 /// The share of the kill matrix's mutants that the tests kill.
 pub fn mutation_score(kills: &Rows, tests: &[usize]) -> Option<f64> {
-    percent(first_detections(kills, tests).count(), kills.width())
+    let killed = match *tests {
+        // A table of each test's score would otherwise pass over all mutants for each test.
+        [test] => kills.row(test).len(),
+        _ => first_detections(kills, tests).count(),
+    };
+    percent(killed, kills.width())
 }
 
 /// For each fault that the tests detect, the position from 1 of the first that does.

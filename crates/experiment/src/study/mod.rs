@@ -59,7 +59,7 @@ pub struct Study {
     pub skip_inapplicable: bool,
     /// The ways in which suites are drawn; at least one. A report shows the first unless it says otherwise.
     pub designs: Vec<Design>,
-    /// What trials are scored on. If empty, each dataset's faults, or else its mutants.
+    /// What trials are scored on. If empty, the faults or else the mutants, whichever all datasets have.
     pub fault_sets: Vec<FaultSet>,
     /// The metrics to show. If empty, those that fit the tasks.
     pub metrics: Vec<Metric>,
@@ -88,6 +88,8 @@ pub struct Study {
     /// The text of each printed table that the study names.
     pub(crate) printed_tables: Vec<String>,
     pub(crate) fault_sets_line: usize,
+    /// It does not where an earlier release ran it.
+    pub(crate) prefers_common_fault_set: bool,
 }
 
 /// A format of figures beside SVG.
@@ -181,6 +183,7 @@ impl Study {
             tables: keys.tables,
             figures: keys.figures,
             fault_sets_line,
+            prefers_common_fault_set: true,
             file,
         })
     }
@@ -194,6 +197,14 @@ impl Study {
             Some(_) => Error::unknown("design", name, names()),
             None => Error::input(format!("there is no design \"{name}\"")).help("list it under [[designs]]"),
         })
+    }
+
+    /// Whether its `metrics`, a table, a figure or a hypothesis names the metric.
+    pub fn names_metric(&self, metric: Metric) -> bool {
+        let of_tables = self.tables.iter().flat_map(|table| &table.get_ref().metrics);
+        let of_figures = self.figures.iter().flat_map(|figure| &figure.get_ref().metrics);
+        let tested = self.hypotheses.iter().map(|hypothesis| &hypothesis.metric);
+        self.metrics.iter().chain(of_tables).chain(of_figures).chain(tested).any(|&named| named == metric)
     }
 
     /// A subject's suites, design after design.

@@ -1,6 +1,6 @@
 //! Subjects that are versions of one program are not independent, so they count once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use suitelab_formats::TomlFile;
 use suitelab_model::{Error, Result};
@@ -47,12 +47,14 @@ impl Programs {
     /// The subjects' values by program, in the order in which the programs first appear.
     pub fn group<'a, T>(&'a self, values: impl IntoIterator<Item = (&'a str, T)>) -> Vec<(&'a str, Vec<T>)> {
         let mut groups: Vec<(&str, Vec<T>)> = Vec::new();
+        let mut places = HashMap::new();
         for (subject, value) in values {
             let program = self.by_subject.get(subject).map_or(subject, String::as_str);
-            match groups.iter_mut().find(|(name, _)| *name == program) {
-                Some((_, group)) => group.push(value),
-                None => groups.push((program, vec![value])),
-            }
+            let place = *places.entry(program).or_insert_with(|| {
+                groups.push((program, Vec::new()));
+                groups.len() - 1
+            });
+            groups[place].1.push(value);
         }
         groups
     }

@@ -11,7 +11,7 @@ use toml::Spanned;
 use super::file::{OneOrMany, TechniqueTable};
 use super::sweep::{self, Setting};
 use crate::command::Command;
-use crate::{Budget, Subject};
+use crate::{Budget, Subject, caveats};
 
 /// As a technique's only criterion, it stands for the study's `preferred_criteria`.
 const PREFERRED: &str = "preferred";
@@ -48,6 +48,12 @@ impl Technique {
     pub fn inapplicable_to(&self, subject: &Subject) -> Option<String> {
         let error = self.configured.check(&subject.dataset).err()?;
         error.to_string().lines().next().map(String::from)
+    }
+
+    /// That it, or its budget, counted each of the subject's tests as 1 for lack of costs.
+    pub fn cost_caveats(&self, subject: &Subject) -> Vec<String> {
+        let of_budget = self.budget.and_then(|budget| caveats::of_budget(&subject.dataset, budget));
+        caveats::of_technique(&subject.dataset, &self.configured).into_iter().chain(of_budget).collect()
     }
 
     /// Changes an option of a built-in technique.

@@ -4,7 +4,7 @@ use crate::costs::Costs;
 use crate::cover::Cover;
 use crate::options::TIES;
 use crate::technique::{Built, Reads};
-use crate::{Info, Problem, Technique};
+use crate::{CostUse, Info, Problem, Technique};
 
 pub(crate) static INFO: Info = Info {
     name: "cost-additional",
@@ -37,5 +37,9 @@ impl Technique for CostAdditional {
             waiting.retain(|&test| !is_placed[test]);
             order.extend(taken);
         }
+    }
+
+    fn cost_use(&self) -> CostUse {
+        CostUse::Weighed
     }
 }

@@ -4,7 +4,7 @@ use crate::costs::Costs;
 use crate::cover::Cover;
 use crate::options::TIES;
 use crate::technique::{Built, Reads};
-use crate::{Info, Problem, Selection, Technique};
+use crate::{CostUse, Info, Problem, Selection, Technique};
 
 pub(crate) static INFO: Info = Info {
     name: "cost-greedy",
@@ -31,5 +31,9 @@ impl Technique for CostGreedy {
     fn select(&self, problem: &Problem) -> Result<Selection> {
         let tests = self.run(problem)?;
         Ok(Selection { cost: Some(Costs::new(problem).total(tests.iter().copied())), ..Selection::new(tests) })
+    }
+
+    fn cost_use(&self) -> CostUse {
+        CostUse::Weighed
     }
 }

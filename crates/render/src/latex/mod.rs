@@ -18,13 +18,15 @@ const PAGE_LINES: usize = 42;
 const FEWEST_LINES: usize = 8;
 /// The characters in a line of a caption or a note.
 const CAPTION_WIDTH: usize = 65;
+/// The characters of caveats under a table.
+const CAVEAT_ROOM: usize = 1500;
 /// LaTeX holds only so many floats that wait for a page.
 const FLOATS_AT_ONCE: usize = 10;
 
 /// `table` must have passed its check. Its label is `tab:STEM`.
 pub(crate) fn render(table: &Table, caption: &Caption, stem: &str) -> String {
     let (layout, numeric) = (Layout::new(table), table.numeric_columns());
-    let note = caption.text.as_deref().unwrap_or_default();
+    let note = &note(caption);
     let around = (length(&spell(&caption.title)) + length(&spell(note))) / CAPTION_WIDTH + 2;
     let title = paragraph(&caption.title);
 
@@ -67,6 +69,22 @@ pub(crate) fn render(table: &Table, caption: &Caption, stem: &str) -> String {
         latex += "\\end{table}\n";
     }
     latex
+}
+
+/// The caption's text and its caveats, as many as leave room on the page for the table.
+fn note(caption: &Caption) -> String {
+    let mut sentences: Vec<String> = caption.text.iter().cloned().collect();
+    let mut spent = 0;
+    for (at, caveat) in caption.caveats.iter().enumerate() {
+        spent += length(caveat);
+        if at > 0 && spent > CAVEAT_ROOM {
+            let all = caption.caveats.len();
+            sentences.push(format!("These are {at} of {all} caveats; the table's Markdown and CSV files have all."));
+            break;
+        }
+        sentences.push(format!("Caveat: {caveat}"));
+    }
+    sentences.join(" ")
 }
 
 /// The headings' lines, which end level.

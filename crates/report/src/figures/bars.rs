@@ -65,6 +65,7 @@ pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
 
     let mut reading =
         groups.unit().map_or("A bar is one trial.".into(), |unit| format!("A bar is the mean over {unit}."));
+    reading += &groups.fewer_units().unwrap_or_default();
     reading += " The number above it is its height.";
     if sampled {
         reading += " Whiskers give the 95% confidence interval of that mean.";

@@ -30,6 +30,7 @@ pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
          length, and dots lie beyond.",
         groups.unit().unwrap_or_else(|| "one trial".into()),
     );
+    reading += &groups.fewer_units().unwrap_or_default();
     if scored.scores.iter().any(|score| score.baseline().is_some()) {
         reading += " Marks are means.";
     }

@@ -61,11 +61,34 @@ impl<'a> Groups<'a> {
             (true, Grouping::Size, _) => {
                 Some(format!("the {}s, each by the mean of its suites of that size", units::noun(scope.results)))
             }
+            (true, ..) if self.fewer_units().is_some() => Some(format!("up to {}", scope.units())),
             (true, ..) => Some(scope.units()),
             (_, Grouping::Suite, _) | (.., [_]) => None,
             (_, Grouping::Size, _) => Some("the suites of that size".into()),
             _ => Some(format!("a subject's {} suites", self.suites.len())),
         }
+    }
+
+    /// A sentence, after a space, with the count of each group that is not over all subjects.
+    pub(super) fn fewer_units(&self) -> Option<String> {
+        let mut counts = Vec::new();
+        for score in self.scored.scores.iter().filter(|_| self.over_subjects()) {
+            // Each group's series, its category and its count.
+            let mut groups: Vec<(String, &String, usize)> = Vec::new();
+            for (series, samples) in self.samples(score) {
+                let sampled = self.categories.iter().zip(samples).filter(|(_, values)| !values.is_empty());
+                groups.extend(sampled.map(|(category, values)| (series.clone(), category, values.len())));
+            }
+            if groups.iter().all(|group| group.2 == groups[0].2) {
+                counts.extend(groups.first().map(|&(.., units)| (score.phrase(), units)));
+                continue;
+            }
+            counts.extend(groups.into_iter().map(|(series, category, units)| match self.by {
+                Grouping::Technique => (format!("{} of {category}", score.phrase()), units),
+                _ => (format!("{} of {series} at {category}", score.phrase()), units),
+            }));
+        }
+        Some(format!(" {}", self.scored.scope.fewer_units(counts)?))
     }
 
     fn sample(&self, category: usize, technique: &Technique, score: &Score) -> Vec<f64> {

@@ -31,7 +31,7 @@ pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
 }
 
 fn plot(scored: &Scored, fdl: &Score) -> Piece {
-    let blocks = |metric| Blocks::new(scored, &scored.techniques, &Score { metric, ..fdl.clone() });
+    let blocks = |metric| Blocks::beside(scored, &scored.techniques, fdl, metric);
     let blocks = [Metric::Ssr, Metric::Fdl, Metric::ExpectedFdl].map(blocks);
     let [ssr, loss, chance] = blocks.each_ref().map(Blocks::means);
     let mut families: Vec<Vec<Placed>> = Vec::new();

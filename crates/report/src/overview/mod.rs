@@ -13,6 +13,7 @@ use suitelab_formats::Files;
 use suitelab_model::{Result, distinct};
 use suitelab_render::{Caption, Cell, Format, Link, Page, Section, Table};
 
+use crate::caveats::of_data;
 use crate::corrected::{Corrected, one_for_each_hypothesis};
 use crate::effects;
 use crate::exhibits::{self, Shown};
@@ -169,5 +170,8 @@ fn findings(stem: &str, studies: &[Drawn], tests: &[&Corrected]) -> (Caption, Ta
         effects::power_legend(first[0]),
         effects::post_hoc(&first),
     );
-    (Caption::new(format!("t-tests-{stem}"), "Our own hypotheses").text(reading), table.data(effects::data(tests)))
+    let subjects = |study: usize| Vec::from_iter(&studies[study].results.subjects);
+    let caveats = distinct(tests.iter().map(|test| test.study)).into_iter().flat_map(|study| of_data(&subjects(study)));
+    let caption = Caption::new(format!("t-tests-{stem}"), "Our own hypotheses").text(reading);
+    (caption.caveats(distinct(caveats)), table.data(effects::data(tests)))
 }

@@ -17,6 +17,9 @@ use crate::words::count;
 const SCORES: [Metric; 3] = [Metric::MutationScore, Metric::SubsumingScore, Metric::DistinguishingScore];
 const UNCOUNTED: [MutantStatus; 3] = [MutantStatus::Invalid, MutantStatus::Duplicate, MutantStatus::Equivalent];
 
+/// The text of the statements on each line of each file.
+type Statements<'a> = HashMap<(&'a str, u32), Vec<&'a String>>;
+
 pub(crate) fn kills(subject: &Subject) -> Result<&Matrix> {
     let none = || Error::input("it has no mutants").help("add kills.csv to the dataset, or name other subjects");
     subject.dataset.kills.as_ref().ok_or_else(none)
@@ -68,7 +71,7 @@ pub(super) fn adequacy(scope: &Scope) -> Result<Vec<Piece>> {
                 count(kills.width(), "valid mutant")
             );
             let piece = Piece::table("Mutation adequacy", reading, table).about(Some("by test"));
-            by_test.push(piece.about(one_of(&suites, name)).about(one_of(&scope.results.subjects, &*subject.name)));
+            by_test.push(scope.of_subject(piece.about(one_of(&suites, name)), subject));
         }
     }
     let reading = "Over all valid mutants: those generated, less those that are invalid, duplicates or proved \
@@ -91,6 +94,10 @@ pub(super) fn survivors(scope: &Scope) -> Result<Vec<Piece>> {
     scope.each_subject(|subject| {
         let (kills, details) = (kills(subject)?, &subject.dataset.details);
         let known: HashMap<&String, &Mutant> = details.mutants.iter().map(|mutant| (&mutant.mutant, mutant)).collect();
+        let mut statements: Statements = HashMap::new();
+        for statement in details.requirements.iter().filter(|requirement| requirement.criterion == "statement") {
+            statements.entry((&statement.file, statement.line)).or_default().push(&statement.text);
+        }
         let in_pool = kills.column_counts();
         let suites = suites(scope, subject)?;
         let piece = |(name, tests): &(String, Vec<usize>)| {
@@ -108,7 +115,7 @@ pub(super) fn survivors(scope: &Scope) -> Result<Vec<Piece>> {
                 Table::new(["Mutant", "Statement", "Original (−)", "Mutated (+)", "Reached", "Killers in the pool"]);
             for &column in &alive {
                 let mutant = &kills.columns()[column];
-                let change = known.get(mutant).map(|mutant| change(&subject.dataset, mutant));
+                let change = known.get(mutant).map(|mutant| change(&statements, mutant));
                 let change =
                     change.unwrap_or_else(|| [mutant.into(), Cell::missing(), Cell::missing(), Cell::missing()]);
                 let outcomes = tests.iter().map(|&test| details.mutant_outcomes.get(test)?.get(column));
@@ -135,10 +142,10 @@ pub(super) fn survivors(scope: &Scope) -> Result<Vec<Piece>> {
 }
 
 /// A mutant's place and operator, the statement that holds it, and its text before and after.
-fn change(dataset: &Dataset, mutant: &Mutant) -> [Cell; 4] {
+fn change(statements: &Statements, mutant: &Mutant) -> [Cell; 4] {
     let Mutant { file, line, column, operator, original, replacement, .. } = mutant;
-    let on_line = dataset.details.requirements.iter().filter(|it| (&it.file, it.line) == (file, *line));
-    let holders: Vec<_> = on_line.filter(|it| it.criterion == "statement" && it.text.contains(original)).collect();
-    let statement = if let [only] = holders[..] { Some(&only.text) } else { None };
+    let on_line = statements.get(&(file.as_str(), *line)).into_iter().flatten().copied();
+    let holders: Vec<&String> = on_line.filter(|text| text.contains(original)).collect();
+    let statement = if let [only] = holders[..] { Some(only) } else { None };
     [format!("{file}:{line}:{column} {operator}").into(), statement.into(), original.into(), replacement.into()]
 }

@@ -48,5 +48,6 @@ fn table(scored: &Scored, score: &Score, ranking: &Ranking) -> Piece {
     if score.metric == Metric::Fdl {
         reading += " A technique can rank well by keeping more tests.";
     }
-    Piece::table(TITLE, reading + &blocks.dropped(score) + &scored.legend_of(&scores), table)
+    let fewer = scored.scope.fewer_units([(score.phrase(), blocks.subjects())]);
+    Piece::table(TITLE, reading + &blocks.dropped(score) + &scored.legend_of(&scores), table).caveats(fewer)
 }

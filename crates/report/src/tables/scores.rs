@@ -10,7 +10,7 @@ use crate::piece::{Piece, one_of};
 use crate::printed::{PrintedScores, Statistic};
 use crate::scope::Scope;
 use crate::scores::{ROUNDING, Score, Scored, USUAL, is_ranked};
-use crate::words;
+use crate::{units, words};
 
 const DIGITS: usize = 2;
 const WITH_MUTATION_SCORE: &[Metric] = &[
@@ -56,20 +56,54 @@ fn with_printed(
     cells.map(|(cell, metric)| metric.into_iter().fold(cell, &beside)).collect()
 }
 
+/// The number of subjects behind each mean of the scores that some subject lacks. Each is a column after the scores.
+struct Counts {
+    headings: Vec<String>,
+    /// For each column, one count for each technique.
+    columns: Vec<Vec<usize>>,
+}
+
+impl Counts {
+    fn new(scored: &Scored) -> Self {
+        let (all, noun) = (scored.scope.unit_count(), words::capitalized(units::noun(scored.scope.results)));
+        let column = |score: &Score| {
+            let of = |technique: &&Technique| scored.subject_means(technique, score).len();
+            let counts: Vec<usize> = scored.techniques.iter().map(of).collect();
+            let is_short = counts.iter().any(|count| (1..all).contains(count));
+            is_short.then(|| (format!("{noun}s for {}", score.phrase()), counts))
+        };
+        let (headings, columns) = scored.scores.iter().filter_map(column).unzip();
+        Self { headings, columns }
+    }
+
+    fn of(&self, technique: usize) -> impl Iterator<Item = Cell> {
+        self.columns.iter().map(move |counts| counts[technique].into())
+    }
+
+    /// What the means are over.
+    fn basis(&self, scope: &Scope) -> String {
+        match self.columns.is_empty() {
+            true => scope.averaged_units(),
+            false => format!("{}, or over as many as the last columns say", scope.averaged_units()),
+        }
+    }
+}
+
 pub(super) fn summary(scope: &Scope) -> Result<Vec<Piece>> {
     let scored = Scored::new(scope, WITH_MUTATION_SCORE)?;
     let (scores, printed) = (scored.with_baselines(), PrintedScores::new(scope)?);
     let means = |score: &Score| column(&scored, score, |technique| mean(&scored.subject_means(technique, score)));
     let columns: Vec<Vec<Cell>> = scores.iter().map(means).collect();
-    let mut table = headed(&["Technique"], scores.iter().map(Score::heading));
+    let counts = Counts::new(&scored);
+    let mut table = headed(&["Technique"], scores.iter().map(Score::heading).chain(counts.headings.clone()));
     for (at, technique) in scored.techniques.iter().enumerate() {
         let beside = |cell, metric| printed.beside(cell, technique, [None, None], metric, Statistic::Mean);
         let cells = with_printed(columns.iter().map(|column| column[at].clone()), &scores, beside);
-        table.row(row(&[&words::label(technique)], cells));
+        table.row(row(&[&words::label(technique)], cells.into_iter().chain(counts.of(at))));
     }
     let over = match &scope.subjects[..] {
         [subject] => format!("the suites of {}", subject.name),
-        _ => scope.averaged_units(),
+        _ => counts.basis(scope),
     };
     let reading = format!("Means over {over}. Bold marks the best mean, significant or not.{}", scored.legend());
     Ok(vec![Piece::table("Mean scores", reading, table)])
@@ -121,16 +155,19 @@ pub(super) fn range(scope: &Scope) -> Result<Vec<Piece>> {
         Statistic::Mean => mean(values),
     };
     let statistics = [("Minimum", Statistic::Minimum), ("Maximum", Statistic::Maximum), ("Mean", Statistic::Mean)];
-    let mut table = headed(&["Technique", "Over subjects"], scores.iter().map(Score::heading));
-    for technique in &scored.techniques {
+    let counts = Counts::new(&scored);
+    let headings = scores.iter().map(Score::heading).chain(counts.headings.clone());
+    let mut table = headed(&["Technique", "Over subjects"], headings);
+    for (at, technique) in scored.techniques.iter().enumerate() {
         let means: Vec<Vec<f64>> = scores.iter().map(|score| scored.subject_means(technique, score)).collect();
         for (name, statistic) in statistics {
             let cells = means.iter().map(|means| Cell::number(of(statistic, means), DIGITS));
             let beside = |cell, metric| printed.beside(cell, technique, [None, None], metric, statistic);
-            table.row(row(&[&words::label(technique), name], with_printed(cells, &scores, beside)));
+            let cells = with_printed(cells, &scores, beside).into_iter().chain(counts.of(at));
+            table.row(row(&[&words::label(technique), name], cells));
         }
     }
-    let reading = format!("Over {}.{}", scope.averaged_units(), scored.legend());
+    let reading = format!("Over {}.{}", counts.basis(scope), scored.legend());
     Ok(vec![Piece::table("Least, greatest and mean scores", reading, table)])
 }
 
@@ -148,8 +185,12 @@ pub(super) fn trials(scope: &Scope) -> Result<Vec<Piece>> {
         further.rotate_left(shift);
         let mut table = headed(&["Suite", "Technique"], further);
         let sets = scope.sets_of(subject);
+        let by_suite = |technique: &&Technique| -> Vec<_> {
+            scores.iter().map(|score| scored.by_suite(subject, technique, score)).collect()
+        };
+        let values: Vec<_> = scored.techniques.iter().map(by_suite).collect();
         for case in scope.cases(subject)? {
-            for technique in &scored.techniques {
+            for (technique, values) in scored.techniques.iter().zip(&values) {
                 let mut cells: Vec<Cell> = Vec::new();
                 if lists {
                     let mut orders = Vec::new();
@@ -166,11 +207,10 @@ pub(super) fn trials(scope: &Scope) -> Result<Vec<Piece>> {
                     }
                     cells.push((!orders.is_empty()).then(|| orders.join("; ")).into());
                 }
-                let value = |score| scored.value(subject, &case.suite.name, technique, score);
                 let place = [Some(&*subject.name), Some(&*case.suite.name)];
                 let beside = |cell, metric| printed.beside(cell, technique, place, metric, Statistic::Mean);
                 cells.extend(with_printed(
-                    scores.iter().map(|score| Cell::number(value(score), DIGITS)),
+                    values.iter().map(|values| Cell::number(values.get(&*case.suite.name).copied(), DIGITS)),
                     &scores,
                     beside,
                 ));

@@ -16,7 +16,7 @@ use suitelab_model::{Error, Result, Rows, Task};
 use self::costs::Grid;
 use crate::options::{Settings, TIES};
 use crate::technique::{Built, Reads};
-use crate::{Info, OptionInfo, Problem, Selection, Technique};
+use crate::{CostUse, Info, OptionInfo, Problem, Selection, Technique};
 
 pub(crate) static INFO: Info = Info {
     name: "exact",
@@ -73,14 +73,12 @@ impl Exact {
     fn costs(&self, problem: &Problem) -> Result<Vec<f64>> {
         let known: Option<Vec<f64>> = (0..problem.tests()).map(|test| problem.cost(test)).collect();
         match (self.minimize, known) {
-            (Minimize::Size, _) | (Minimize::Auto, None) => Ok(vec![1.0; problem.tests()]),
+            (Minimize::Size, _) | (_, None) => Ok(vec![1.0; problem.tests()]),
             (_, Some(costs)) if costs.iter().all(|&cost| cost >= 0.0) && costs.iter().sum::<f64>().is_finite() => {
                 Ok(costs)
             }
             (_, Some(_)) => Err(Error::input("a cost is negative, or the costs have no finite sum")
                 .help("correct the column cost of tests.csv")),
-            (Minimize::Cost, None) => Err(Error::input("there are no costs to minimize")
-                .help("add a column cost to the dataset's tests.csv, or set minimize to size")),
         }
     }
 }
@@ -105,6 +103,14 @@ impl Technique for Exact {
 
     fn trains(&self) -> bool {
         self.kills
+    }
+
+    fn cost_use(&self) -> CostUse {
+        match self.minimize {
+            Minimize::Size => CostUse::Ignored,
+            Minimize::Auto => CostUse::Weighed,
+            Minimize::Cost => CostUse::Required,
+        }
     }
 }
 

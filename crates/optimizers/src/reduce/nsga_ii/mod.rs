@@ -12,7 +12,7 @@ use crate::costs::Costs;
 use crate::options::Settings;
 use crate::similarity::BitRows;
 use crate::technique::{Built, Reads};
-use crate::{FrontPoint, Info, OptionInfo, Problem, Selection, Technique};
+use crate::{CostUse, FrontPoint, Info, OptionInfo, Problem, Selection, Technique};
 
 pub(crate) static INFO: Info = Info {
     name: "nsga-ii",
@@ -101,6 +101,10 @@ impl Technique for NsgaII {
             front: front.collect(),
             ..Selection::new(members(&full.genes).collect())
         })
+    }
+
+    fn cost_use(&self) -> CostUse {
+        CostUse::Weighed
     }
 }
 
