@@ -88,3 +88,63 @@ fn a_wrong_table_or_a_machine_without_slurm_is_refused() {
         folder.refuses(&["run", "study.toml"], words);
     }
 }
+
+/// Stand-ins for Slurm's commands, with a folder of pending jobs for each cluster. Like Slurm, they take the last
+/// `--clusters`, number each cluster's jobs apart, and choose the emptiest of several.
+const MOCK: &str = r#"#!/bin/sh
+clusters=; [ "${0##*/}" = sbatch ] && clusters=$SBATCH_CLUSTERS
+for word; do
+    case $word in --clusters=*) clusters=${word#*=};; -M*) clusters=${word#-M};; --dependency=*) after=${word#*:};; esac
+done
+for name in $(echo "${clusters:-home}" | tr , ' '); do
+    mkdir -p "queues/$name"
+    case ${0##*/} in
+    squeue) ls "queues/$name" | sed 's/$/ 1 PENDING/';;
+    scancel) rm -f "queues/$name"/*;;
+    sbatch) [ -n "$best" ] && [ "$(ls "queues/$best" | wc -l)" -le "$(ls "queues/$name" | wc -l)" ] || best=$name;;
+    esac
+done
+[ "${0##*/}" = sbatch ] || exit 0
+[ -z "$after" ] || [ -e "queues/$best/$after" ] || { echo 'Job dependency problem' >&2; exit 1; }
+id=$(($(ls "queues/$best" | wc -l) + 1)); touch "queues/$best/$id"; echo "$id${clusters:+;$best}"
+"#;
+
+#[test]
+fn jobs_on_another_cluster_are_followed_resumed_and_cancelled() {
+    for (options, variable) in [("'--clusters=far,wide'", ""), ("'-M', 'far'", ""), ("'-M far'", ""), ("", "far,wide")]
+    {
+        let folder = study("datasets = ['data']");
+        let text = folder.read("study.toml");
+        folder.write("study.toml", &format!("{text}[slurm]\noptions = [{options}]\n"));
+        folder.write("bin/mock", MOCK);
+        let install = "for name in sbatch squeue scancel; do install mock $name; done";
+        assert!(Command::new("sh").args(["-c", install]).current_dir(folder.path("bin")).status().unwrap().success());
+        let start = |variable: &str| {
+            let mut command = Command::new(env!("CARGO_BIN_EXE_suitelab"));
+            command.env("PATH", format!("{}:{}", folder.path("bin").display(), env::var("PATH").unwrap()));
+            command.current_dir(&folder.0).env("SBATCH_CLUSTERS", variable).args([
+                "run",
+                "study.toml",
+                "--executor",
+                "slurm",
+            ]);
+            command.stderr(fs::File::create(folder.path("said")).unwrap()).spawn().unwrap()
+        };
+        let jobs = || folder.snapshot("queues").into_keys().map(|job| job.display().to_string()).collect::<Vec<_>>();
+
+        let mut first = start(variable);
+        wait_until("the jobs are submitted", || folder.read("said").contains("the merge"));
+        first.kill().unwrap();
+        first.wait().unwrap();
+        assert_eq!(jobs(), ["far/1", "far/2"]);
+
+        // The next run finds them though it asks for no cluster.
+        folder.write("study.toml", &text);
+        let mut second = start("");
+        wait_until("it waits for them", || folder.read("said").contains("waiting for 2 tasks"));
+        // SAFETY: the process is a child which has not been waited for.
+        assert_eq!(unsafe { libc::kill(second.id() as i32, libc::SIGINT) }, 0);
+        assert_eq!(second.wait().unwrap().signal(), Some(libc::SIGINT));
+        assert_eq!(jobs(), [""; 0]);
+    }
+}

@@ -44,7 +44,7 @@ pub(crate) fn execute(division: &Division, engine: &Engine, progress: &dyn Progr
         let error = Error::input("Slurm cannot write logs to a path that has a backslash or is not UTF-8");
         return Err(error.in_file(&logs).help("choose another --out"));
     }
-    let executor = Executor { division, queue: Queue::new(&logs), logs, progress };
+    let mut executor = Executor { division, queue: Queue::new(&logs, &division.setup.study.slurm), logs, progress };
     let earlier = executor.queue.tasks()?.iter().filter(|task| !task.has_ended()).count();
     watch::catch_interrupt();
     if earlier > 0 {
@@ -54,7 +54,7 @@ pub(crate) fn execute(division: &Division, engine: &Engine, progress: &dyn Progr
     let rounds = executor.missing()?;
     let (arrays, merge) = executor.submit(rounds, engine).inspect_err(|_| drop(executor.queue.cancel()))?;
     arrays.iter().try_for_each(|array| executor.follow(array))?;
-    executor.follow_merge(&merge)
+    executor.follow_merge(&merge).inspect(|_| executor.queue.forget())
 }
 
 impl Executor<'_> {
@@ -65,7 +65,7 @@ impl Executor<'_> {
             division.strays(count).into_iter().partition(|flaw| Name::of_file(&flaw.file).is_some());
         division.refuse(&foreign)?;
         let first = division.flaws(Round::First, count)?;
-        // After an upgrade, the compiler that most parts have may be the one that is gone.
+        // After an upgrade, the compiler or library that most parts have may be the one that is gone.
         let mut rounds: Vec<Vec<Name>> = vec![match first.iter().any(|flaw| flaw.is_of_compilers()) {
             true => Name::all(Round::First, count).collect(),
             false => first.iter().filter_map(|flaw| flaw.remake).collect(),
@@ -89,7 +89,7 @@ impl Executor<'_> {
     }
 
     /// Submits everything at once, so that the study finishes without this process.
-    fn submit(&self, rounds: Vec<Vec<Name>>, engine: &Engine) -> Result<(Vec<Array>, String)> {
+    fn submit(&mut self, rounds: Vec<Vec<Name>>, engine: &Engine) -> Result<(Vec<Array>, String)> {
         let setup = &self.division.setup;
         let settings = &setup.study.slurm;
         let program = shell_word(&env::current_exe().map_err(Error::system)?.to_string_lossy());

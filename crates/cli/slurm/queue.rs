@@ -2,8 +2,9 @@
 
 use std::io::Write;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::{env, fs};
 
 use suitelab_experiment::Slurm;
 use suitelab_model::{Error, Result};
@@ -28,25 +29,50 @@ impl Task {
 /// The jobs share a name that comes from their folder, by which a later run finds them too.
 pub(super) struct Queue {
     name: String,
+    /// Where the jobs are, as `--clusters` takes it; empty for the default cluster.
+    clusters: String,
+    /// Whether this run has submitted a job, whose cluster the others then go to.
+    is_placed: bool,
+    /// A file that tells a later run where the jobs are, whatever that run asks for.
+    record: PathBuf,
 }
 
 impl Queue {
-    pub(super) fn new(folder: &Path) -> Self {
-        Self { name: format!("suitelab-{}", &blake3::hash(folder.as_os_str().as_encoded_bytes()).to_hex()[..12]) }
+    pub(super) fn new(folder: &Path, settings: &Slurm) -> Self {
+        let name = format!("suitelab-{}", &blake3::hash(folder.as_os_str().as_encoded_bytes()).to_hex()[..12]);
+        let record = folder.join("cluster");
+        let asked = || settings.clusters().map(String::from).or_else(|| env::var("SBATCH_CLUSTERS").ok());
+        let clusters = fs::read_to_string(&record).ok().or_else(asked).unwrap_or_default().trim().to_owned();
+        Self { name, clusters, is_placed: false, record }
     }
 
     /// Submits a shell command with further arguments for `sbatch`, and returns the job's id.
-    pub(super) fn submit(&self, settings: &Slurm, arguments: Vec<String>, command: &str) -> Result<String> {
+    pub(super) fn submit(&mut self, settings: &Slurm, arguments: Vec<String>, command: &str) -> Result<String> {
         let Slurm { partition, account, time, memory, cpus, options, .. } = settings;
         let chosen = [("partition", partition), ("account", account), ("time", time), ("mem", memory)];
         let chosen = chosen.into_iter().filter_map(|(key, value)| Some(format!("--{key}={}", value.as_ref()?)));
         let fixed = ["--parsable", "--ntasks=1", "--open-mode=truncate"].map(String::from);
         let own = [format!("--job-name={}", self.name), format!("--cpus-per-task={cpus}")];
-        let arguments = options.iter().cloned().chain(chosen).chain(fixed).chain(own).chain(arguments);
+        // Given several clusters, sbatch chooses anew for each job, and a dependency holds only within one.
+        let pinned = self.place().filter(|_| self.is_placed);
+        let arguments = options.iter().cloned().chain(chosen).chain(fixed).chain(own).chain(pinned).chain(arguments);
         let answer = call("sbatch", arguments, &format!("#!/bin/sh\nexec {command}\n"))?;
         // Sites print notices before the id, and a cluster's name follows it.
-        let id = answer.lines().last().and_then(|line| line.split(';').next()?.trim().parse::<u64>().ok());
-        id.map(|id| id.to_string()).ok_or_else(|| Error::system(format!("sbatch gave no job id, but \"{answer}\"")))
+        let line = answer.lines().last().unwrap_or_default();
+        let (id, cluster) = line.split_once(';').unwrap_or((line, ""));
+        let id: u64 =
+            id.trim().parse().map_err(|_| Error::system(format!("sbatch gave no job id, but \"{answer}\"")))?;
+        if !self.is_placed {
+            (self.clusters, self.is_placed) = (cluster.trim().to_owned(), true);
+            let unwritable = |error| Error::system(error).in_file(&self.record).help("choose another --out");
+            fs::write(&self.record, &self.clusters).map_err(unwritable)?;
+        }
+        Ok(id.to_string())
+    }
+
+    /// Once all jobs have ended, a later run need not ask their cluster.
+    pub(super) fn forget(&self) {
+        let _ = fs::remove_file(&self.record);
     }
 
     /// The tasks that wait, run, or ended a short while ago.
@@ -56,7 +82,15 @@ impl Queue {
             let [job, number, state] = line.split_whitespace().collect::<Vec<_>>().try_into().ok()?;
             Some(Task { job: job.to_owned(), number: number.parse().ok(), state: state.to_owned() })
         };
-        Ok(call("squeue", self.filter().into_iter().chain(shown), "")?.lines().filter_map(task).collect())
+        let listed = call("squeue", self.filter().chain(shown), "").map_err(|error| match self.record.exists() {
+            true if !self.clusters.is_empty() => error.help(format!(
+                "check that `sinfo --clusters={}` reaches the cluster; if it is gone, remove {}",
+                self.clusters,
+                self.record.display()
+            )),
+            _ => error,
+        });
+        Ok(listed?.lines().filter_map(task).collect())
     }
 
     pub(super) fn cancel(&self) -> Result<()> {
@@ -64,12 +98,18 @@ impl Queue {
     }
 
     pub(super) fn how_to_cancel(&self) -> String {
-        format!("`scancel --name={}` ends the jobs", self.name)
+        let place = self.place().map_or(String::new(), |place| format!(" {place}"));
+        format!("`scancel --name={}{place}` ends the jobs", self.name)
     }
 
-    fn filter(&self) -> [String; 2] {
+    fn place(&self) -> Option<String> {
+        (!self.clusters.is_empty()).then(|| format!("--clusters={}", self.clusters))
+    }
+
+    fn filter(&self) -> impl Iterator<Item = String> {
         // SAFETY: getuid has no preconditions.
-        [format!("--name={}", self.name), format!("--user={}", unsafe { libc::getuid() })]
+        let user = unsafe { libc::getuid() };
+        [format!("--name={}", self.name), format!("--user={user}")].into_iter().chain(self.place())
     }
 }
 
@@ -78,7 +118,7 @@ fn call(program: &str, arguments: impl IntoIterator<Item = String>, stdin: &str)
     // In a group of its own, it is not cut short by a Ctrl-C, after which a job could stay unknown.
     command.args(arguments).process_group(0).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     // Users' default filters would hide jobs.
-    for (key, _) in std::env::vars_os() {
+    for (key, _) in env::vars_os() {
         if ["SQUEUE_", "SCANCEL_"].iter().any(|prefix| key.as_encoded_bytes().starts_with(prefix.as_bytes())) {
             command.env_remove(key);
         }

@@ -35,9 +35,26 @@ impl Default for Slurm {
 }
 
 impl Slurm {
-    pub(super) fn checked(self) -> Result<Self> {
+    /// The clusters that the options ask for, with `--clusters` or `-M`.
+    pub fn clusters(&self) -> Option<&str> {
+        let value = |word| ["--clusters=", "--cluster=", "-M"].iter().find_map(|start| str::strip_prefix(word, start));
+        self.options.iter().rev().map(String::as_str).find_map(value)
+    }
+
+    pub(super) fn checked(mut self) -> Result<Self> {
         if Shard::new(0, self.shards).is_none() {
             return Err(Error::input(format!("shards is {}", self.shards)).help(format!("choose 1 to {}", Shard::MAX)));
+        }
+        // A short option may have its value after a space, or in the next word.
+        let is_short = |word: &str| word.len() == 2 && word.starts_with('-');
+        for word in std::mem::take(&mut self.options) {
+            match (self.options.last_mut(), word.split_once(' ')) {
+                (Some(last), _) if is_short(last) && !word.starts_with('-') => last.push_str(&word),
+                (_, Some((option, value))) if is_short(option) => {
+                    self.options.push(format!("{option}{}", value.trim()))
+                }
+                _ => self.options.push(word),
+            }
         }
         // sbatch would take any other word for the script.
         if let Some(word) = self.options.iter().find(|word| !word.starts_with('-')) {
