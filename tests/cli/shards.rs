@@ -151,7 +151,44 @@ fn a_script_named_by_an_absolute_path_outdates_the_parts() {
     run(&folder, &["--shard", "1/1"]);
     merge(&folder);
     folder.write("own.sh", &OWN.replace("2p", "3p"));
-    folder.refuses(&["merge", "study.toml", "--out", "out"], "its techniques changed");
+    folder.refuses(&["merge", "study.toml", "--out", "out"], "own.sh, which a technique's `command` uses");
+}
+
+#[test]
+fn the_code_behind_a_command_outdates_the_parts_and_other_code_does_not() {
+    let folder = study("");
+    let technique = "command = ['sh', '-c', 'sh tools/own.sh \"$@\"', 'sh', '--table=table.txt', '--log=run.log']";
+    folder.write("study.toml", &format!("datasets = ['data']\noutputs = []\n[[reduce]]\nlabel = 'own'\n{technique}"));
+    let used = [
+        ("tools/own.sh", "shift 2; echo >> run.log; . $(dirname $0)/lib.sh; false && python3 main.py\n"),
+        ("tools/lib.sh", OWN),
+        ("main.py", "import helper\nfrom package.inner import choose\n"),
+        ("helper.py", ""),
+        ("package/inner/deep.py", ""),
+        ("table.txt", ""),
+    ];
+    used.iter().chain(&[("plot.py", ""), ("run.log", "")]).for_each(|(file, text)| folder.write(file, text));
+    run(&folder, &["--shard", "1/1"]);
+    for (file, text) in used {
+        folder.write(file, &format!("{text}# edited\n"));
+        folder.refuses(&["merge", "study.toml", "--out", "out"], &format!("another version of {file}, which"));
+        folder.write(file, text);
+    }
+    folder.write("plot.py", "# edited\n");
+    merge(&folder);
+}
+
+#[test]
+fn parts_that_read_different_data_do_not_merge_on_a_machine_without_it() {
+    let (folder, outside) = (study("subjects = ['sum']"), Folder::new(&[]));
+    folder.write("sum/subject.toml", &SUBJECT.replace("['0']", &format!("['0', {:?}]", outside.path("data"))));
+    for shard in ["1/2", "2/2"] {
+        outside.write("data", shard);
+        run(&folder, &["--shard", shard]);
+    }
+    folder.refuses(&["merge", "study.toml", "--out", "out"], "shard-1-of-2.json.gz is from another version of /");
+    fs::remove_file(outside.path("data")).unwrap();
+    folder.refuses(&["merge", "study.toml", "--out", "out"], "/data than other parts");
 }
 
 fn edit_part(folder: &Folder, name: &str, old: &str, new: &str) {
@@ -194,7 +231,7 @@ fn a_part_that_does_not_fit_is_named_with_the_command_that_mends_it() {
     mend("was made with --seed 7, not 0");
     for (file, more, problem) in [
         ("study.toml", "label = 'other'", "is from another study"),
-        ("own.sh", "true", "is from another study"),
+        ("own.sh", "true", "is from another version of own.sh"),
         ("data/line.txt", "5", "is from another version of data"),
     ] {
         let text = folder.read(file);

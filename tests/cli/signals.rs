@@ -10,7 +10,7 @@ use crate::Folder;
 
 /// While the file `hold` is there, it hangs in a child of its own, as a driver does in the compiler proper.
 const COMPILER: &str = r#"here=$(dirname "$0")
-case "$*" in *" -E "*) echo "$*" >> "$here/log"; if [ -e "$here/hold" ]; then sleep 60; fi;; esac
+case "$*" in *" -E "*a.c) echo "$*" >> "$here/log"; if [ -e "$here/hold" ]; then sleep 60; fi;; esac
 exec ${CXX:-c++} "$@"
 "#;
 const SMALL: &str = "int main(int argc, char **argv) { return argc < 2; }";
@@ -101,7 +101,9 @@ fn a_kill_ends_the_cells_and_finished_batches_stay_finished() {
     let fault = |version| format!("[[faults]]\nline = 5\nfind = '0'\nreplace = '{version}'\n");
     let manifest = "sources = ['a.c']\noperators = ['bitwise']\ntests = [{ stdin = '' }]\n";
     let folder = bench(&[("a/subject.toml", &format!("{manifest}{}{}", fault(1), fault(2))), ("hold", "")]);
-    folder.write("a/a.c", &format!("#define HOLD {:?}\n{source}", folder.path("hold")));
+    // Spelled in one piece, the path would be an input, whose removal outdates the batches.
+    let hold = folder.path("hold");
+    folder.write("a/a.c", &format!("#define HOLD \"/\" {:?}\n{source}", hold.strip_prefix("/").unwrap()));
     let arguments = ["measure", "a", "--out", "out"];
     interrupt(&folder, start(&folder, &arguments), "straggler", libc::SIGKILL);
 

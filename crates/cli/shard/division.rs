@@ -11,10 +11,11 @@ use suitelab_efsm::Model;
 use suitelab_experiment::{Shard, Source, Study, TraceSource};
 use suitelab_formats::read_dataset;
 use suitelab_model::{Dataset, Error, Result};
-use suitelab_runner::{ENGINE_DIGEST, Subject as Program};
+use suitelab_runner::{Subject as Program, is_of_the_system};
 
-use super::part::{FORMAT_VERSION, Header, Name, Record, Round};
+use super::part::{FORMAT_VERSION, Fingerprints, Header, Name, Record, Round};
 use super::placement::place;
+use super::scripts::scripts;
 use crate::measure::Kind;
 use crate::study::{Setup, check_folder};
 
@@ -34,6 +35,7 @@ pub(crate) struct Division {
     weights: Vec<u128>,
     digests: Vec<OnceLock<Result<String>>>,
     study_digest: String,
+    scripts: Fingerprints,
 }
 
 impl Division {
@@ -51,6 +53,7 @@ impl Division {
             weights: inputs.iter().zip(&study.sources).map(|(input, source)| input.weight(source)).collect(),
             digests: inputs.iter().map(|_| OnceLock::new()).collect(),
             study_digest: study_digest(study)?,
+            scripts: scripts(study),
             inputs,
             setup,
         })
@@ -94,9 +97,10 @@ impl Division {
     pub(super) fn header(&self, name: Name) -> Header {
         Header {
             format_version: FORMAT_VERSION,
-            suitelab: format!("{} ({ENGINE_DIGEST})", env!("CARGO_PKG_VERSION")),
+            suitelab: format!("{} ({})", env!("CARGO_PKG_VERSION"), env!("CODE_DIGEST")),
             name,
             study: self.study_digest.clone(),
+            scripts: self.scripts.clone(),
             seed: self.setup.study.seed,
             subjects: self.setup.study.sources.iter().map(|source| source.name.clone()).collect(),
             inputs: BTreeMap::new(),
@@ -150,29 +154,14 @@ impl Input {
     }
 }
 
-/// Covers the users' techniques. It leaves out `[slurm]`, so that asking for more time keeps the finished parts.
+/// It leaves out `[slurm]`, so that asking for more time keeps the finished parts.
 fn study_digest(study: &Study) -> Result<String> {
     let mut keys: toml::Table = study.file.parse()?;
     keys.retain(|key, _| key != "slurm");
-    let words = study.techniques.iter().flat_map(|technique| technique.command.iter().flatten());
-    let scripts = digest_files(study.file.path().parent().unwrap_or(Path::new("")), words.map(PathBuf::from));
-    Ok(blake3::hash(format!("{keys} {scripts:?}").as_bytes()).to_string())
+    Ok(blake3::hash(keys.to_string().as_bytes()).to_string())
 }
 
-/// The system's headers and programs, which the machine that merges need not have.
-fn is_of_the_system(file: &Path) -> bool {
-    file.starts_with("/usr") || file.starts_with("/bin")
-}
-
-pub(super) fn digest_files(
-    folder: &Path,
-    files: impl IntoIterator<Item = PathBuf>,
-) -> BTreeMap<PathBuf, Option<String>> {
-    let digest = |file: PathBuf| (file.clone(), digest_file(&folder.join(file)).ok());
-    files.into_iter().filter(|file| !is_of_the_system(file)).map(digest).collect()
-}
-
-pub(super) fn digest_file(path: &Path) -> Result<String> {
+fn digest_file(path: &Path) -> Result<String> {
     let digest = File::open(path).and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize()));
     digest.map(|digest| digest.to_string()).map_err(|error| unreadable(path, &error))
 }

@@ -1,15 +1,24 @@
 //! Whether the parts in a folder are all there and belong together.
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use suitelab_model::{Error, Result};
+use suitelab_runner::fingerprint;
 
-use super::division::{Division, Input, digest_file};
-use super::part::{self, Body, ENDING, Header, Name, Round};
+use super::division::{Division, Input};
+use super::part::{self, Body, ENDING, Fingerprints, Header, Name, Round};
 use crate::output::shell_word;
 
-const OTHER_COMPILER: &str = "was built with";
+const OTHER_TOOL: &str = "was built with";
+
+/// What the machine that merges may lack, so that the parts can only be compared with each other.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Tool {
+    Compiler(String),
+    File(PathBuf),
+}
 
 /// What is wrong with one file.
 pub(crate) struct Flaw {
@@ -21,8 +30,8 @@ pub(crate) struct Flaw {
 }
 
 impl Flaw {
-    pub(crate) fn is_of_compilers(&self) -> bool {
-        self.problem.starts_with(OTHER_COMPILER)
+    pub(crate) fn is_of_tools(&self) -> bool {
+        self.problem.starts_with(OTHER_TOOL)
     }
 }
 
@@ -68,21 +77,24 @@ impl Division {
         let read = |&name: &Name| {
             let (header, body) = part::read(&self.path(name))?;
             let expected = Header { basis: basis.clone(), ..self.header(name) };
-            self.difference(&header, &expected).map_or_else(|| Ok((header.compilers, keep(body))), Err)
+            self.difference(&header, &expected).map_or_else(|| Ok((tools(&header), keep(body))), Err)
         };
         let parts: Vec<Result<_, String>> = names.par_iter().map(read).collect();
 
-        let mut users: BTreeMap<String, BTreeMap<String, usize>> = BTreeMap::new();
-        for (compiler, version) in parts.iter().flatten().flat_map(|(compilers, _)| compilers) {
-            *users.entry(compiler.clone()).or_default().entry(version.clone()).or_default() += 1;
+        let mut users: BTreeMap<Tool, BTreeMap<String, usize>> = BTreeMap::new();
+        for (tool, version) in parts.iter().flatten().flat_map(|(tools, _)| tools) {
+            *users.entry(tool.clone()).or_default().entry(version.clone()).or_default() += 1;
         }
-        let unusual = |(compiler, own): (&String, &String)| {
-            let (usual, _) = users[compiler].iter().max_by_key(|(_, users)| **users).filter(|it| it.0 != own)?;
-            Some(format!("{OTHER_COMPILER} \"{own}\", and other parts with \"{usual}\""))
+        let unusual = |(tool, own): (&Tool, &String)| {
+            let (usual, _) = users[tool].iter().max_by_key(|(_, users)| **users).filter(|(usual, _)| *usual != own)?;
+            Some(match tool {
+                Tool::Compiler(_) => format!("{OTHER_TOOL} \"{own}\", and other parts with \"{usual}\""),
+                Tool::File(file) => format!("{OTHER_TOOL} another {} than other parts", file.display()),
+            })
         };
         let (mut sound, mut flaws) = (Vec::new(), Vec::new());
         for (name, part) in names.into_iter().zip(parts) {
-            match part.and_then(|(compilers, kept)| compilers.iter().find_map(unusual).map_or(Ok(kept), Err)) {
+            match part.and_then(|(tools, kept)| tools.iter().find_map(unusual).map_or(Ok(kept), Err)) {
                 Ok(kept) => sound.push(kept),
                 Err(problem) => flaws.push(Flaw { file: name.to_string(), problem, remake: Some(name) }),
             }
@@ -96,14 +108,21 @@ impl Division {
                 found.suitelab == expected.suitelab,
                 format!("is from suitelab {}, not {}", found.suitelab, expected.suitelab),
             ),
-            (found.study == expected.study, "is from another study, or the study or its techniques changed".into()),
+            (found.study == expected.study, "is from another study, or the study changed".into()),
             (found.seed == expected.seed, format!("was made with --seed {}, not {}", found.seed, expected.seed)),
             (found.subjects == expected.subjects, "was made for other subjects".into()),
             (found.name == expected.name, copy_of(found)),
             (found.basis == expected.basis, "rests on other parts of the first round".into()),
         ];
         let failed = checks.into_iter().find(|(holds, _)| !holds).map(|(_, problem)| problem);
+        let failed = failed.or_else(|| self.changed_script(found, expected));
         failed.or_else(|| (found.name.round == Round::First).then(|| self.changed_input(found)).flatten())
+    }
+
+    fn changed_script(&self, found: &Header, expected: &Header) -> Option<String> {
+        let new = || expected.scripts.keys().find(|file| file.is_relative() && !found.scripts.contains_key(*file));
+        let file = changed(&self.setup.study.file.path().with_file_name(""), &found.scripts).or_else(new)?;
+        Some(format!("is from another version of {}, which a technique's `command` uses", file.display()))
     }
 
     fn changed_input(&self, found: &Header) -> Option<String> {
@@ -118,12 +137,8 @@ impl Division {
                 return Some(format!("is from another version of {subject}"));
             }
             let Input::Program(program) = &self.inputs[at] else { continue };
-            for (file, digest) in &record.files {
-                let now = digest_file(&program.dir.join(file)).ok();
-                // A file outside the subject may be on the machines that compile, and not on this one.
-                if now != *digest && (now.is_some() || file.is_relative()) {
-                    return Some(format!("is from another version of {} in {subject}", file.display()));
-                }
+            if let Some(file) = changed(&program.dir, &record.files) {
+                return Some(format!("is from another version of {} in {subject}", file.display()));
             }
         }
         (shares.len() != found.inputs.len()).then(|| MOVED.into())
@@ -147,6 +162,24 @@ impl Division {
     pub(crate) fn run_words(&self, round: Round, shard: &str) -> String {
         format!("run {} --shard {shard}{}", self.setup.words, if round == Round::Second { " --trials" } else { "" })
     }
+}
+
+/// The first file that is not as it was. One with an absolute path may be on other machines and not on this one.
+fn changed<'a>(folder: &Path, files: &'a Fingerprints) -> Option<&'a PathBuf> {
+    let has_changed = |(file, digest): &(&PathBuf, &Option<String>)| {
+        let now = fingerprint(&folder.join(file));
+        now != **digest && (now.is_some() || file.is_relative())
+    };
+    files.iter().find(has_changed).map(|(file, _)| file)
+}
+
+/// The version of each tool that a part was made with.
+fn tools(header: &Header) -> BTreeMap<Tool, String> {
+    let files = header.inputs.values().flat_map(|record| &record.files).chain(&header.scripts);
+    let outside = files.filter(|(file, _)| file.is_absolute());
+    let files = outside.filter_map(|(file, digest)| Some((Tool::File(file.clone()), digest.clone()?)));
+    let compilers = header.compilers.iter().map(|(name, version)| (Tool::Compiler(name.clone()), version.clone()));
+    compilers.chain(files).collect()
 }
 
 fn copy_of(header: &Header) -> String {

@@ -9,6 +9,7 @@ mod inspect;
 mod packed;
 mod part;
 mod placement;
+mod scripts;
 
 use std::collections::BTreeMap;
 
@@ -70,9 +71,8 @@ fn first_round(division: &Division, header: &mut Header, engine: &Engine, progre
         header.inputs.insert(study.sources[at].name.clone(), division.record(at, share)?);
     }
     let ingredients = Ingredients::of(&programs.iter().map(|(_, _, program)| *program).collect::<Vec<_>>())?;
-    for (&(at, _, program), ingredients) in programs.iter().zip(ingredients) {
-        let files = division::digest_files(&program.dir, ingredients.files);
-        header.inputs.entry(study.sources[at].name.clone()).and_modify(|record| record.files = files);
+    for (&(at, ..), ingredients) in programs.iter().zip(ingredients) {
+        header.inputs.entry(study.sources[at].name.clone()).and_modify(|record| record.files = ingredients.files);
         header.compilers.insert(ingredients.compiler, ingredients.version);
     }
 

@@ -60,6 +60,9 @@ impl fmt::Display for Name {
     }
 }
 
+/// The digest of each file; none if it is not there.
+pub(super) type Fingerprints = BTreeMap<PathBuf, Option<String>>;
+
 /// What a part was made from.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Header {
@@ -67,6 +70,9 @@ pub(super) struct Header {
     pub suitelab: String,
     pub name: Name,
     pub study: String,
+    /// The code and the files of the user's own techniques.
+    #[serde(default)]
+    pub scripts: Fingerprints,
     pub seed: u64,
     /// All of the study's.
     pub subjects: Vec<String>,
@@ -84,8 +90,8 @@ pub(super) struct Record {
     /// The shard's place among those that work on the subject.
     pub share: Shard,
     pub digest: String,
-    /// A digest of each file that a program's builds read; none if it is not there.
-    pub files: BTreeMap<PathBuf, Option<String>>,
+    /// What a program's builds and tests read, or looked for.
+    pub files: Fingerprints,
 }
 
 #[derive(Default, Serialize, Deserialize)]

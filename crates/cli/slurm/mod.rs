@@ -66,7 +66,7 @@ impl Executor<'_> {
         division.refuse(&foreign)?;
         let first = division.flaws(Round::First, count)?;
         // After an upgrade, the compiler or library that most parts have may be the one that is gone.
-        let mut rounds: Vec<Vec<Name>> = vec![match first.iter().any(|flaw| flaw.is_of_compilers()) {
+        let mut rounds: Vec<Vec<Name>> = vec![match first.iter().any(|flaw| flaw.is_of_tools()) {
             true => Name::all(Round::First, count).collect(),
             false => first.iter().filter_map(|flaw| flaw.remake).collect(),
         }];

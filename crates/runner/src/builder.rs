@@ -1,5 +1,6 @@
-//! Preprocessing, compiling and linking one subject.
+//! Preprocessing and compiling one subject.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -11,13 +12,15 @@ use suitelab_model::{Error, Result};
 use tempfile::TempDir;
 
 use crate::Subject;
-use crate::compiler::{Compiler, Kit, Rejection, Verdict, language_name, language_of, line_of_key, run};
+use crate::compiler::{Compiler, Kit, Rejection, Verdict, language_name, language_of, line_of_key, run, transcript};
 use crate::encoding::{to_bytes, to_text};
+use crate::linker::Linkage;
 use crate::scratch::{no_scratch, scratch_folder};
 
 /// Old C does all this. Newer compilers call it an error, which `-w` does not silence.
-const OLD_C_FLAGS: [&str; 7] = [
+const OLD_C_FLAGS: [&str; 8] = [
     "-Wno-implicit-int",
+    "-Wno-declaration-missing-parameter-type",
     "-Wno-implicit-function-declaration",
     "-Wno-int-conversion",
     "-Wno-return-type",
@@ -26,15 +29,24 @@ const OLD_C_FLAGS: [&str; 7] = [
     "-Wno-incompatible-function-pointer-types",
 ];
 
+/// C23 refuses much old C, such as a `bool` of its own or arguments to a function declared with `()`.
+const BEFORE_C23: &str = "-std=gnu17";
+/// Old C defines one global in several files.
+const COMMON_GLOBALS: &[&str] = &["-fcommon"];
+/// Old C expects code for each `inline` function. So does new C that is only ever built with optimization.
+const EMITTED_INLINES: &[&str] = &["-fcommon", "-fgnu89-inline"];
+
 /// `-fwrapv` would hide signed overflow from the sanitizer.
 const SANITIZER_FLAGS: [&str; 3] = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-wrapv"];
 
 /// Builds one subject in a temporary folder, which lasts as long as the builder.
 pub(crate) struct Builder<'a> {
     pub(crate) subject: &'a Subject,
-    compiler: &'a Compiler,
+    pub(crate) compiler: &'a Compiler,
     pub(crate) kit: &'a Kit,
-    links_fast: bool,
+    pub(crate) linkage: Linkage,
+    /// What this subject's C needs beyond the compiler's defaults. Its own flags come later, and so override these.
+    dialect: Vec<&'static str>,
     folder: TempDir,
     names: AtomicUsize,
 }
@@ -42,8 +54,32 @@ pub(crate) struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub(crate) fn new(subject: &'a Subject, compiler: &'a Compiler) -> Result<Self> {
         let (kit, folder) = (compiler.kit()?, scratch_folder()?);
-        // The sanitizers' libraries cannot be linked into a static program.
-        Ok(Self { subject, compiler, kit, links_fast: !subject.sanitize, folder, names: AtomicUsize::new(0) })
+        let (linkage, names) = (Linkage::default(), AtomicUsize::new(0));
+        let mut builder = Self { subject, compiler, kit, linkage, dialect: Vec::new(), folder, names };
+        // The default comes first, since C23 such as `auto x = 0.5` is also old C with another meaning.
+        let errors = if kit.defaults_to_c23 { builder.errors_in_c()? } else { 0 };
+        if errors > 0 {
+            builder.dialect.push(BEFORE_C23);
+            if builder.errors_in_c()? >= errors {
+                builder.dialect.clear();
+            }
+        }
+        Ok(builder)
+    }
+
+    fn language(&self, source: usize) -> Language {
+        language_of(self.subject, &self.subject.sources[source])
+    }
+
+    /// How many errors the compiler finds in the sources that are C.
+    fn errors_in_c(&self) -> Result<usize> {
+        let count = |source: usize| {
+            let mut command = self.source_command(&self.subject.dir, source, |_| true);
+            let verdict = run(command.args(["-fsyntax-only", "-x", "c"]).arg(&self.subject.sources[source]))?;
+            Ok(verdict.err().map_or(0, |rejection| rejection.errors().count().max(1)))
+        };
+        let sources = (0..self.subject.sources.len()).into_par_iter();
+        Ok(in_order(sources.filter(|&source| self.language(source) == Language::C).map(count))?.iter().sum())
     }
 
     /// A path in the builder's folder that nothing has used.
@@ -51,10 +87,11 @@ impl<'a> Builder<'a> {
         self.folder.path().join(format!("{:08}", self.names.fetch_add(1, Ordering::Relaxed)))
     }
 
-    /// Relative paths keep the subject's folder out of `__FILE__` and of messages.
-    fn command(&self, root: &Path) -> Command {
+    /// The compiler with the `first` flags, the subject's and the engine's.
+    pub(crate) fn command<'f>(&self, first: impl Iterator<Item = &'f String>) -> Command {
         let mut command = self.compiler.command();
-        command.current_dir(root).args(&self.subject.flags).args(&self.kit.compile_flags).args(self.sanitizers());
+        command.current_dir(&self.subject.dir).args(suitelab_model::distinct(first)).args(&self.subject.flags);
+        command.args(&self.kit.compile_flags).args(self.sanitizers());
         command
     }
 
@@ -63,16 +100,29 @@ impl<'a> Builder<'a> {
     }
 
     /// The command for one source, with its own flags first so that the subject's can override them.
+    /// It runs in `root`, since relative paths keep the subject's folder out of `__FILE__` and of messages.
     fn source_command(&self, root: &Path, source: usize, keep: impl Fn(&str) -> bool) -> Command {
-        let source = &self.subject.sources[source];
-        let is_c = language_of(source.as_ref()) == Language::C;
-        let own = self.subject.source_flags.get(source).into_iter().flatten();
+        let is_c = self.language(source) == Language::C;
+        let own = self.subject.source_flags.get(&self.subject.sources[source]).into_iter().flatten();
         // clang refuses the other language's standard.
         let fits = |flag: &&String| !flag.starts_with("-std=") || flag.contains("++") != is_c;
         let mut command = self.compiler.command();
+        command.args(if is_c { &self.dialect[..] } else { &[] });
         command.current_dir(root).args(own.chain(&self.subject.flags).filter(fits).filter(|flag| keep(flag)));
         command.args(&self.kit.compile_flags).args(self.sanitizers()).args(if is_c { &OLD_C_FLAGS[..] } else { &[] });
         command
+    }
+
+    /// What `cc -v` says of the preprocessor, once for each language and set of flags.
+    pub(crate) fn preprocessor_reports(&self) -> Result<Vec<String>> {
+        let subject = self.subject;
+        let setting =
+            |source| (language_name(self.language(source)), subject.source_flags.get(&subject.sources[source]));
+        let examples: BTreeMap<_, usize> = (0..subject.sources.len()).map(|source| (setting(source), source)).collect();
+        in_order(examples.into_par_iter().map(|((language, _), source)| {
+            let mut command = self.source_command(&subject.dir, source, |_| true);
+            transcript(command.args(["-v", "-E", "-o", "/dev/null", "-x", language, "/dev/null"]))
+        }))
     }
 
     /// The subject's sources, preprocessed and parsed.
@@ -91,8 +141,7 @@ impl<'a> Builder<'a> {
     pub(crate) fn parse(&self, root: &Path, source: usize) -> Result<Verdict<Unit>> {
         let subject = self.subject;
         let mut command = self.source_command(root, source, |_| true);
-        let source: &Path = subject.sources[source].as_ref();
-        let language = language_of(source);
+        let (language, source) = (self.language(source), &subject.sources[source]);
         let text = match run(command.args(["-E", "-x", language_name(language)]).arg(source))? {
             Ok(text) => to_text(&text),
             Err(rejection) => return Ok(Err(rejection)),
@@ -107,7 +156,7 @@ impl<'a> Builder<'a> {
 
     /// As [`Self::compile`], with `flags` after all others.
     pub(crate) fn compile_with(&self, text: &str, unit: usize, flags: &[&str]) -> Result<Verdict<PathBuf>> {
-        let language = language_of(self.subject.sources[unit].as_ref());
+        let language = self.language(unit);
         let source = self.fresh_path().with_extension(if language == Language::C { "i" } else { "ii" });
         let object = source.with_extension("o");
         fs::write(&source, to_bytes(text)).map_err(no_scratch)?;
@@ -130,35 +179,42 @@ impl<'a> Builder<'a> {
         Ok(in_order((0..units.len()).into_par_iter().map(compile))?.into_iter().collect())
     }
 
-    /// Links objects with the fork server into a program.
-    pub(crate) fn link(&self, objects: &[PathBuf]) -> Result<Verdict<PathBuf>> {
-        let program = self.fresh_path();
-        let mut command = self.command(&self.subject.dir);
-        if self.links_fast {
-            command.args(&self.kit.fast_link_flags);
-        }
-        command.arg(&self.kit.server).args(objects).args(&self.subject.libs).arg("-o").arg(&program);
-        let mut verdict = run(&mut command)?;
-        // gold trips over libstdc++'s notes on functions that it has discarded, which is no fault of the program.
-        if verdict.as_ref().is_err_and(|rejection| rejection.0.contains("discarded section")) {
-            verdict = run(command.arg("-Wl,--no-gc-sections"))?;
-        }
-        Ok(verdict.map(|_| program))
-    }
-
-    /// Builds the subject as it is. If it cannot be linked statically, no later build tries to.
+    /// Builds the subject as it is. Every later build is compiled and linked in the way that worked here.
     pub(crate) fn plain(&mut self, units: &[Unit]) -> Result<PathBuf> {
-        let objects = self.compile_all(units, |unit| units[unit].text().to_owned())?;
-        let objects = objects.map_err(|rejection| self.refuse(&rejection))?;
-        if let Ok(program) = self.link(&objects)? {
+        let objects = self.plain_objects(units, &[])?;
+        let rejection = match self.link_plain(&objects, &[])? {
+            Ok(program) => return Ok(program),
+            Err(rejection) => rejection,
+        };
+        if units.iter().any(|unit| unit.language() == Language::C)
+            && let Ok(program) = self.plain_as_old_c(units)?
+        {
             return Ok(program);
         }
-        self.links_fast = false;
-        self.link(&objects)?.map_err(|rejection| {
-            Error::input(format!("the subject does not link:\n{}", rejection.excerpt()))
-                .at(&self.subject.manifest, line_of_key(&self.subject.manifest, "sources"))
-                .help("list every source file in `sources`, one with `main` among them, and libraries in `libs`")
-        })
+        Err(Error::input(format!("the subject does not link:\n{}", rejection.excerpt()))
+            .at(&self.subject.manifest, line_of_key(&self.subject.manifest, "sources"))
+            .help(
+                "list one program's source files in `sources`, one with `main` among them, and libraries in `libs`; \
+                 a library that was built with sanitizers needs `sanitize = true`",
+            ))
+    }
+
+    fn plain_objects(&mut self, units: &[Unit], dialect: &[&'static str]) -> Result<Vec<PathBuf>> {
+        self.dialect.extend(dialect);
+        let objects = self.compile_all(units, |unit| units[unit].text().to_owned())?;
+        objects.map_err(|rejection| self.refuse(&rejection))
+    }
+
+    /// Builds C that does not link by today's rules.
+    fn plain_as_old_c(&mut self, units: &[Unit]) -> Result<Verdict<PathBuf>> {
+        let objects = self.plain_objects(units, COMMON_GLOBALS)?;
+        if let Ok(program) = self.link_plain(&objects, &[])? {
+            return Ok(Ok(program));
+        }
+        // Each source that includes an `inline` function will define it. Nothing else, such as `main`, may be repeated.
+        let repeats_nothing = self.link_plain(&objects, &["-Wl,--unresolved-symbols=ignore-all"])?.is_ok();
+        let objects = self.plain_objects(units, EMITTED_INLINES)?;
+        self.link_plain(&objects, if repeats_nothing { &["-Wl,--allow-multiple-definition"] } else { &[] })
     }
 
     fn refuse(&self, rejection: &Rejection) -> Error {

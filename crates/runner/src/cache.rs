@@ -1,9 +1,8 @@
 //! Measurements kept by the content that they came from.
 //!
 //! An entry is a dataset folder, named after everything that is known before preprocessing. Its
-//! seal lists the files that the preprocessor then read, and holds a digest of them and the dataset.
+//! seal lists the [`Inputs`] that the measurement then met, and holds a digest of them and the dataset.
 
-use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
@@ -13,10 +12,22 @@ use suitelab_formats::{FolderLock, dataset_files, read_dataset};
 use suitelab_model::{Dataset, Error, Result};
 
 use crate::compiler::Compiler;
+use crate::inputs::Inputs;
 use crate::{Options, Subject};
 
 const ENGINE: [&str; 3] = [env!("CARGO_PKG_VERSION"), env!("ENGINE_SOURCES"), env::consts::ARCH];
-const COMPILER_VARIABLES: [&str; 4] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"];
+const COMPILER_VARIABLES: [&str; 10] = [
+    "CCC_OVERRIDE_OPTIONS",
+    "COMPILER_PATH",
+    "CPATH",
+    "CPLUS_INCLUDE_PATH",
+    "C_INCLUDE_PATH",
+    "GCC_EXEC_PREFIX",
+    "LD_LIBRARY_PATH",
+    "LD_RUN_PATH",
+    "LIBRARY_PATH",
+    "SOURCE_DATE_EPOCH",
+];
 const SEAL: &str = "seal";
 
 /// The cache's usual folder: `$SUITELAB_CACHE`, else `suitelab` in the user's cache folder.
@@ -26,21 +37,9 @@ pub fn default_cache() -> Option<PathBuf> {
     folder("SUITELAB_CACHE").or_else(|| Some(users()?.join("suitelab")))
 }
 
-/// The files that a measurement read, relative to the subject, and their digest at that time.
-pub(crate) struct Inputs {
-    files: BTreeSet<PathBuf>,
-    digest: blake3::Hash,
-}
-
-impl Inputs {
-    pub(crate) fn read(subject: &Subject, files: BTreeSet<PathBuf>) -> Self {
-        Self { digest: digest_files(subject, &files), files }
-    }
-
-    fn seal(&self, dataset: &Dataset) -> String {
-        let digest = blake3::keyed_hash(self.digest.as_bytes(), format!("{dataset:?}").as_bytes());
-        self.files.iter().fold(format!("{digest}\n"), |seal, file| format!("{seal}{}\n", file.display()))
-    }
+fn seal(inputs: &Inputs, dataset: &Dataset) -> String {
+    let digest = blake3::keyed_hash(inputs.digest().as_bytes(), format!("{dataset:?}").as_bytes());
+    inputs.files.keys().fold(format!("{digest}\n"), |seal, file| seal + &file.to_string_lossy() + "\n")
 }
 
 /// The place of one subject's measurement in a cache.
@@ -53,17 +52,19 @@ impl Entry {
         // Every field counts but the places, so that a new setting cannot be forgotten here.
         let settings = Subject { dir: PathBuf::new(), manifest: PathBuf::new(), ..subject.clone() };
         let limits = Options { cache: None, ..options.clone() };
-        let machine = (compiler.identity(), COMPILER_VARIABLES.map(env::var_os));
-        let named = subject.sources.iter().map(PathBuf::from).chain(library_files(subject)).collect();
-        let key = format!("{ENGINE:?} {settings:?} {limits:?} {machine:?} {}", digest_files(subject, &named));
+        // Two compilers of one name and version may still search other folders.
+        let program = find_program(&compiler.identity().0[0]);
+        let machine = (compiler.identity(), &program, COMPILER_VARIABLES.map(env::var_os));
+        let named = Inputs::read(&subject.dir, subject.sources.iter().map(PathBuf::from).chain(program.clone()));
+        let key = format!("{ENGINE:?} {settings:?} {limits:?} {machine:?} {}", named.digest());
         Self { folder: cache.join(&blake3::hash(key.as_bytes()).to_hex()[..32]) }
     }
 
-    /// The stored dataset, unless it is missing, damaged, or from other headers.
+    /// The stored dataset, unless it is missing, damaged, or from other inputs.
     pub(crate) fn load(&self, subject: &Subject) -> Option<Dataset> {
-        let seal = fs::read_to_string(self.folder.join(SEAL)).ok()?;
-        let inputs = Inputs::read(subject, seal.lines().skip(1).map(PathBuf::from).collect());
-        read_dataset(&self.folder).ok().filter(|dataset| inputs.seal(dataset) == seal)
+        let stored = fs::read_to_string(self.folder.join(SEAL)).ok()?;
+        let inputs = Inputs::read(&subject.dir, stored.lines().skip(1).map(PathBuf::from));
+        read_dataset(&self.folder).ok().filter(|dataset| seal(&inputs, dataset) == stored)
     }
 
     /// Stores a dataset. A failure is also told on stderr, once, as the measurement goes on without the cache.
@@ -77,7 +78,7 @@ impl Entry {
     /// Writers take turns, and the old entry stays until the new one is whole. A reader between the two finds none.
     fn replace(&self, inputs: &Inputs, dataset: &Dataset) -> Result<()> {
         let mut files = dataset_files(dataset)?;
-        files.add(SEAL, inputs.seal(dataset));
+        files.add(SEAL, seal(inputs, dataset));
         let _lock = FolderLock::new(self.folder.parent().unwrap_or(&self.folder))?;
         let aside = self.folder.with_extension("new");
         remove(&aside);
@@ -92,30 +93,13 @@ fn remove(path: &Path) {
     let _ = fs::remove_dir_all(path).or_else(|_| fs::remove_file(path));
 }
 
-/// What decides a cell's outcome, beside its program and its test.
-pub(crate) fn run_settings(subject: &Subject, options: &Options) -> String {
-    let limits = Options { cache: None, ..options.clone() };
-    format!("{ENGINE:?} {limits:?} {}", digest_files(subject, &library_files(subject).into_iter().collect()))
+/// What decides a cell's outcome, beside its program.
+pub(crate) fn run_settings(options: &Options) -> String {
+    format!("{ENGINE:?} {:?}", Options { cache: None, ..options.clone() })
 }
 
-/// The libraries that `libs` names by path, or by `-l` in a folder that `-L` names.
-pub(crate) fn library_files(subject: &Subject) -> Vec<PathBuf> {
-    let words = || subject.flags.iter().chain(&subject.libs);
-    let mut files: Vec<PathBuf> =
-        subject.libs.iter().filter(|word| !word.starts_with('-')).map(PathBuf::from).collect();
-    for folder in words().filter_map(|word| word.strip_prefix("-L")) {
-        for name in words().filter_map(|word| word.strip_prefix("-l")) {
-            files.extend(["a", "so"].map(|kind| Path::new(folder).join(format!("lib{name}.{kind}"))));
-        }
-    }
-    files
-}
-
-fn digest_files(subject: &Subject, files: &BTreeSet<PathBuf>) -> blake3::Hash {
-    let mut hasher = blake3::Hasher::new();
-    for file in files {
-        let content = fs::read(subject.dir.join(file)).ok().map(|content| blake3::hash(&content));
-        hasher.update(format!("{file:?} {content:?}\n").as_bytes());
-    }
-    hasher.finalize()
+/// The file in `$PATH` that a command's name stands for. A path is not looked up.
+pub fn find_program(name: &str) -> Option<PathBuf> {
+    let folders = env::var_os("PATH").filter(|_| !name.contains('/'))?;
+    env::split_paths(&folders).map(|folder| folder.join(name)).find(|program| program.is_file())
 }

@@ -23,22 +23,20 @@ pub(crate) struct Checkpoints {
 }
 
 impl Checkpoints {
-    /// There are none without a cache.
+    /// There are none without a cache, or where the inputs are not all known.
     pub(crate) fn new(subject: &Subject, options: &Options, program: &Path) -> Result<Option<Self>> {
-        let Some(folder) = folder(subject, options) else { return Ok(None) };
+        let Some(folder) = folder(subject, options).filter(|_| options.inputs.is_some()) else { return Ok(None) };
         let mut hasher = Hasher::new();
-        hasher.update(run_settings(subject, options).as_bytes()).update(&fs::read(program).map_err(no_scratch)?);
+        hasher.update(run_settings(options).as_bytes()).update(&fs::read(program).map_err(no_scratch)?);
         Ok(Some(Self { folder, program: hasher.finalize() }))
     }
 
     /// The batch's stored outcomes; if they are missing or damaged, those of `run`, which are then stored.
     pub(crate) fn resume(&self, batch: &[Job<'_>], run: impl FnOnce() -> Result<Vec<Outcome>>) -> Result<Vec<Outcome>> {
         let mut hasher = Hasher::new_keyed(self.program.as_bytes());
-        // The limit on time is left out, because it follows a measured time.
+        // The inputs' digest covers what each test is. The limit on time is left out, because it follows a measured time.
         for Job { test, limits, expected, selectors } in batch {
-            let (stdin, expected) = (blake3::hash(&test.stdin), blake3::hash(expected));
-            let files: Vec<_> = test.files.iter().map(|(name, content)| (name, blake3::hash(content))).collect();
-            hasher.update(format!("{:?}", (&test.args, stdin, files, limits.steps, expected, selectors)).as_bytes());
+            hasher.update(format!("{:?}", (&test.name, limits.steps, blake3::hash(expected), selectors)).as_bytes());
         }
         let key = hasher.finalize();
         let path = self.folder.join(&key.to_hex()[..32]);

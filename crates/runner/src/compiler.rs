@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::sync::{Arc, OnceLock};
-use std::{env, fs, io};
+use std::{env, fs};
 
 use suitelab_analysis::{Language, Probes};
 use suitelab_model::{Error, Result};
@@ -21,6 +21,9 @@ const OPTIONAL_FLAGS: [&str; 4] = ["-fwrapv", "-ftrivial-auto-var-init=zero", "-
 const STATIC_FLAGS: [&str; 2] =
     ["-static", "-Wl,--eh-frame-hdr,--wrap=__register_frame_info,--wrap=__deregister_frame_info,--gc-sections,-s"];
 
+/// Among a source's own flags, this makes C++ of a `.c` file.
+pub(crate) const AS_CPP: &str = "-xc++";
+
 /// A compiler driver, for subjects in one language.
 pub(crate) struct Compiler {
     words: Vec<String>,
@@ -33,6 +36,8 @@ pub(crate) struct Compiler {
 pub(crate) struct Kit {
     pub(crate) compile_flags: Vec<&'static str>,
     pub(crate) fast_link_flags: Vec<&'static str>,
+    /// Whether C without a `-std` is C23 or later.
+    pub(crate) defaults_to_c23: bool,
     pub(crate) server: PathBuf,
     pub(crate) probes: PathBuf,
     _folder: TempDir,
@@ -43,9 +48,9 @@ pub(crate) struct Kit {
 pub(crate) struct Compilers(Vec<Arc<Compiler>>);
 
 impl Compilers {
-    /// The subject's `compiler`, else `$CXX` or `$CC`, else the system's.
+    /// The subject's `compiler`, else `$CXX` or `$CC`, else its database's, else the system's.
     pub(crate) fn find(&mut self, subject: &Subject) -> Result<Arc<Compiler>> {
-        let is_c = subject.sources.iter().all(|source| language_of(source.as_ref()) == Language::C);
+        let is_c = subject.sources.iter().all(|source| language_of(subject, source) == Language::C);
         let (language, variable, defaults) = match is_c {
             true => (Language::C, "CC", &["cc", "gcc", "clang", "c++", "g++", "clang++"][..]),
             false => (Language::Cpp, "CXX", &["c++", "g++", "clang++"][..]),
@@ -54,7 +59,10 @@ impl Compilers {
         let candidates = match (&subject.compiler, &from_environment) {
             (Some(name), _) => vec![command_words(name, &subject.dir)],
             (None, Some(name)) => vec![command_words(name, Path::new("."))],
-            (None, None) => defaults.iter().map(|name| vec![name.to_string()]).collect(),
+            (None, None) => {
+                let names = subject.database_compiler.as_deref().into_iter().chain(defaults.iter().copied());
+                names.map(|name| vec![name.to_owned()]).collect()
+            }
         };
         for words in candidates {
             if let Some(known) = self.0.iter().find(|known| known.words == words && known.language == language) {
@@ -94,6 +102,8 @@ impl Compiler {
         let mut command = Command::new(&self.words[0]);
         // Its messages are parsed, so they must be in English.
         command.args(&self.words[1..]).env("LC_ALL", "C").stdin(Stdio::null());
+        // Each faulty version is preprocessed anew, and must not differ from the original by its `__TIME__`.
+        command.env("SOURCE_DATE_EPOCH", env::var_os("SOURCE_DATE_EPOCH").unwrap_or("0".into()));
         end_with_this_process(&mut command);
         command
     }
@@ -114,10 +124,13 @@ impl Compiler {
             if accepts(&["-fuse-ld=gold", "-Wl,--version"]) {
                 fast_link_flags.push("-fuse-ld=gold");
             }
+            let macros = transcript(self.command().args(["-dM", "-E", "-x", "c", "/dev/null"]))?;
+            let standard = macros.lines().find_map(|line| line.strip_prefix("#define __STDC_VERSION__ "));
+            let defaults_to_c23 = standard.is_some_and(|date| date > "201710L");
             // The server has no hot loop that would repay the longer compile of `-O1`.
             let server = self.compile_support(RUNTIME, "-Og", &folder.path().join("server"))?;
             let probes = self.compile_support(Probes::RUNTIME, "-O1", &folder.path().join("probes"))?;
-            Ok(Kit { compile_flags, fast_link_flags, server, probes, _folder: folder })
+            Ok(Kit { compile_flags, fast_link_flags, defaults_to_c23, server, probes, _folder: folder })
         };
         self.kit.get_or_init(prepare).as_ref().map_err(Error::clone)
     }
@@ -171,8 +184,7 @@ pub(crate) type Verdict<T> = std::result::Result<T, Rejection>;
 
 /// Runs a compiler and returns what it printed.
 pub(crate) fn run(command: &mut Command) -> Result<Verdict<Vec<u8>>> {
-    let failed = |error: io::Error| Error::system(format!("cannot run the compiler: {error}"));
-    let Output { status, stdout, stderr } = command.output().map_err(failed)?;
+    let Output { status, stdout, stderr } = output(command)?;
     if status.success() {
         return Ok(Ok(stdout));
     }
@@ -187,8 +199,19 @@ pub(crate) fn run(command: &mut Command) -> Result<Verdict<Vec<u8>>> {
     Ok(Err(rejection))
 }
 
-pub(crate) fn language_of(source: &Path) -> Language {
-    if source.extension().is_some_and(|extension| extension == "c") { Language::C } else { Language::Cpp }
+/// All that a compiler printed, on both streams, whether or not it succeeded.
+pub(crate) fn transcript(command: &mut Command) -> Result<String> {
+    let Output { stdout, stderr, .. } = output(command)?;
+    Ok(String::from_utf8_lossy(&[stdout, stderr].join(&b'\n')).into_owned())
+}
+
+fn output(command: &mut Command) -> Result<Output> {
+    command.output().map_err(|error| Error::system(format!("cannot run the compiler: {error}")))
+}
+
+pub(crate) fn language_of(subject: &Subject, source: &str) -> Language {
+    let is_forced = subject.source_flags.get(source).is_some_and(|flags| flags.iter().any(|flag| flag == AS_CPP));
+    if source.ends_with(".c") && !is_forced { Language::C } else { Language::Cpp }
 }
 
 /// The name that `-x` takes.

@@ -1,6 +1,6 @@
 //! What a measurement depends on, in a form that another machine can check.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -9,49 +9,59 @@ use suitelab_model::Result;
 
 use crate::Subject;
 use crate::builder::{Builder, in_order};
-use crate::cache::library_files;
 use crate::compiler::Compilers;
 use crate::faults::files_read;
+use crate::inputs::{Inputs, is_of_the_system};
 
-/// Differs between any two builds of the engine whose sources differ.
-pub const ENGINE_DIGEST: &str = env!("ENGINE_SOURCES");
-
-/// What a subject's builds would read.
+/// What a subject's builds and tests would read.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Ingredients {
-    /// The compiler as the subject asks for it: its `compiler`, else the language.
+    /// The compiler as the subject asks for it: its `compiler`, else its database's, else the language.
     pub compiler: String,
     /// The first line of that compiler's `--version`.
     pub version: String,
-    /// Sources, headers and libraries, relative to the subject unless they lie outside it.
-    pub files: BTreeSet<PathBuf>,
+    /// The [`fingerprint`](crate::fingerprint) of each source, header, library and data file, and of each place where
+    /// a new file would hide one. Paths are relative to the subject unless they lie outside it. The system's own files
+    /// are left out, unless the subject measures them or a test names them.
+    pub files: BTreeMap<PathBuf, Option<String>>,
 }
 
 impl Ingredients {
-    /// Preprocesses each subject.
+    /// Builds each subject plainly.
     pub fn of(subjects: &[&Subject]) -> Result<Vec<Self>> {
         let mut compilers = Compilers::default();
         let compilers = subjects.iter().map(|subject| compilers.find(subject)).collect::<Result<Vec<_>>>()?;
         in_order(subjects.par_iter().zip(&compilers).map(|(subject, compiler)| {
-            let builder = Builder::new(subject, compiler)?;
+            let mut builder = Builder::new(subject, compiler)?;
             let units = builder.units()?;
             let real_files = |unit: &Unit| unit.files().filter(|file| subject.dir.join(file).is_file()).collect();
-            let files = files_read(&builder, &units.iter().map(real_files).collect::<Vec<_>>())?;
-            let files = files.into_iter().chain(library_files(subject));
+            let included = files_read(&builder, &units.iter().map(real_files).collect::<Vec<_>>())?;
+            let (_, inputs) = Inputs::with_plain_build(&mut builder, &units, &included)?;
+
+            let is_chosen = |file: &Path| {
+                subject.files.iter().any(|chosen| file.starts_with(chosen))
+                    || file.ancestors().any(|above| inputs.data.contains(above))
+            };
+            let portable = |(file, digest): (&PathBuf, &Option<String>)| {
+                let file = Path::new(file.strip_prefix(&subject.dir).unwrap_or(file).to_str()?);
+                (!is_of_the_system(file) || is_chosen(file)).then(|| (file.to_owned(), digest.clone()))
+            };
+            let of_database = subject.database_compiler.as_ref().and_then(|path| path.rsplit('/').next());
+            let asked = subject.compiler.as_deref().or(of_database);
             Ok(Self {
-                compiler: subject.compiler.clone().unwrap_or_else(|| format!("{:?}", compiler.language)),
+                compiler: asked.map_or_else(|| format!("{:?}", compiler.language), String::from),
                 version: compiler.identity().1.lines().next().unwrap_or_default().to_owned(),
-                files: files.map(|file| file.strip_prefix(&subject.dir).map_or(file.clone(), Path::to_owned)).collect(),
+                files: inputs.files.iter().filter_map(portable).collect(),
             })
         }))
     }
 }
 
 impl Subject {
-    /// A digest of its settings, tests and faults, which does not depend on where its folder is.
+    /// A digest of its settings, tests and faults, which does not depend on where its folder or its compiler is.
     pub fn digest(&self) -> String {
-        let settings = format!("{:?}", Self { dir: PathBuf::new(), manifest: PathBuf::new(), ..self.clone() });
-        blake3::hash(settings.replace(&*self.dir.to_string_lossy(), "").as_bytes()).to_string()
+        let placeless = Self { dir: PathBuf::new(), manifest: PathBuf::new(), database_compiler: None, ..self.clone() };
+        blake3::hash(format!("{placeless:?}").replace(&*self.dir.to_string_lossy(), "").as_bytes()).to_string()
     }
 }

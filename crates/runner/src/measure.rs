@@ -13,12 +13,13 @@ use suitelab_model::{Dataset, Matrix, Progress, Result};
 
 use crate::audit::audit;
 use crate::builder::{Builder, in_order};
-use crate::cache::{Entry, Inputs};
+use crate::cache::Entry;
 use crate::checkpoints::Checkpoints;
 use crate::compiler::{Compiler, Compilers};
 use crate::equivalence::prune;
 use crate::faults::{build_faults, files_read};
 use crate::flaky::FirstRun;
+use crate::inputs::Inputs;
 use crate::mutants::Mutants;
 use crate::oracle::Oracle;
 use crate::server::Ending;
@@ -47,12 +48,23 @@ pub struct Options {
     pub audit: usize,
     /// With `(k, n)`, only every n-th mutant is run, starting at the k-th from 0. See [`Share`](crate::Share).
     pub share: Option<(usize, NonZeroUsize)>,
+    /// While a subject is measured, digests of it and of the files that it depends on. They key its checkpoints.
+    pub(crate) inputs: Option<(String, blake3::Hash)>,
 }
 
 impl Default for Options {
     fn default() -> Self {
         let (original_time, spare_time) = (Duration::from_secs(10), Duration::from_secs(2));
-        Self { cache: None, original_time, spare_time, memory_bytes: 256 << 20, in_place: true, audit: 0, share: None }
+        Self {
+            cache: None,
+            original_time,
+            spare_time,
+            memory_bytes: 256 << 20,
+            in_place: true,
+            audit: 0,
+            share: None,
+            inputs: None,
+        }
     }
 }
 
@@ -82,7 +94,7 @@ pub fn measure(dirs: &[PathBuf], options: &Options, progress: &dyn Progress) -> 
             return Ok(dataset);
         }
         let (dataset, inputs) = measure_subject(&subjects[index], &compilers[index], options, progress)?;
-        if let Some(entry) = entry {
+        if let Some((entry, inputs)) = entry.zip(inputs) {
             // A cache that cannot be written costs time on the next run, and must not cost this result.
             let _ = entry.store(&inputs, &dataset);
             Checkpoints::clear(&subjects[index], options);
@@ -96,13 +108,15 @@ fn measure_subject(
     compiler: &Compiler,
     options: &Options,
     progress: &dyn Progress,
-) -> Result<(Dataset, Inputs)> {
+) -> Result<(Dataset, Option<Inputs>)> {
     let mut builder = Builder::new(subject, compiler)?;
     let units = builder.units()?;
     let real_files = |unit: &Unit| unit.files().filter(|file| subject.dir.join(file).is_file()).collect();
     let included: Vec<BTreeSet<PathBuf>> = units.iter().map(real_files).collect();
-    let inputs = Inputs::read(subject, files_read(&builder, &included)?);
-    let plain = builder.plain(&units)?;
+    let read = files_read(&builder, &included)?;
+    let (plain, inputs) = Inputs::for_cache(&mut builder, &units, &read, options)?;
+    let options =
+        &Options { inputs: inputs.as_ref().map(|inputs| (subject.digest(), inputs.digest())), ..options.clone() };
     let first_run = FirstRun::new(subject, options, &plain)?;
 
     let baseline = Baseline::new(&builder, &units)?;

@@ -32,7 +32,7 @@ pub(super) fn subject(path: &Path) -> Result<Subject> {
         Some(name) => placed(&file, name, check_name("subject", name.get_ref()))?,
         None => dir.file_name().map_or("subject".into(), |name| name.to_string_lossy().into_owned()),
     };
-    let Program { sources, includes, flags, source_flags } = Program::read(&typed, &file, &dir)?;
+    let Program { sources, includes, flags, source_flags, database_compiler } = Program::read(&typed, &file, &dir)?;
 
     // Counting from the top for each of many thousand tests would take quadratic time.
     let breaks: Vec<usize> = file.text().match_indices('\n').map(|(offset, _)| offset).collect();
@@ -91,6 +91,7 @@ pub(super) fn subject(path: &Path) -> Result<Subject> {
         source_flags,
         libs: typed.libs,
         compiler: typed.compiler,
+        database_compiler,
         functions: typed.functions,
         operators: typed.operators,
         sanitize: typed.sanitize,

@@ -4,6 +4,7 @@ mod database;
 mod faults;
 mod flags;
 mod generate;
+mod generated;
 mod load;
 mod manifest;
 mod mutants;
@@ -46,6 +47,8 @@ pub struct Subject {
     pub libs: Vec<String>,
     /// The compiler, where the default will not do.
     pub compiler: Option<String>,
+    /// The compiler that `compile_commands` names.
+    pub database_compiler: Option<String>,
     /// The files to measure; empty for all but system headers.
     pub files: Vec<String>,
     /// The functions to measure; empty for all.

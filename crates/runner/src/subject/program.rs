@@ -16,16 +16,18 @@ pub(super) struct Program {
     pub(super) includes: Vec<String>,
     pub(super) flags: Vec<String>,
     pub(super) source_flags: BTreeMap<String, Vec<String>>,
+    pub(super) database_compiler: Option<String>,
 }
 
 impl Program {
     pub(super) fn read(typed: &Manifest, file: &TomlFile, dir: &Path) -> Result<Self> {
         let mut sources = existing(file, dir, typed.sources.as_ref().map_or(&[], |names| names.get_ref()))?;
-        let mut source_flags = BTreeMap::new();
+        let mut database = database::Database::default();
         if let Some(name) = &typed.compile_commands {
             let path = dir.join(placed(file, name, find_file(dir, name.get_ref()))?);
-            source_flags = database::read(&path, dir, &sources)?;
+            database = database::read(&path, dir, &sources)?;
         }
+        let (source_flags, database_compiler) = (database.flags, database.compiler);
         if typed.sources.is_none() {
             sources.extend(source_flags.keys().cloned());
         }
@@ -49,6 +51,6 @@ impl Program {
             }
             words.push(format!("-D{text}"));
         }
-        Ok(Self { sources, includes, flags: flags::settle(&words, dir, dir), source_flags })
+        Ok(Self { sources, includes, flags: flags::settle(&words, dir, dir), source_flags, database_compiler })
     }
 }

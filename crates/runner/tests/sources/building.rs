@@ -94,3 +94,46 @@ fn latin_1_keeps_its_bytes_in_the_original_and_in_faults() {
     assert_eq!(detected(&dataset), [vec!["always"], vec![]]);
     assert_eq!((dataset.details.skipped.len(), dataset.criterion("branch").unwrap().width()), (0, 2));
 }
+
+#[test]
+#[ignore = "needs clang-19"]
+fn a_compiler_whose_default_is_c23_builds_old_c_and_new() {
+    let old = "typedef int bool;\nint twice();\nmain() { bool n = twice(2); printf(\"%d\", n); return 0; }\n\
+               int twice(n) int n; { return 2 * n; }\n";
+    let keywords = "int main() { bool yes = true; printf(\"%d\", yes + 3); }\n";
+    let also_old = "int main() { auto half = 0.5; printf(\"%d\", (int)(half * 8)); }\n";
+    let manifest = "sources = ['a.c']\ncompiler = 'clang-19 -std=gnu23'\ntests = [{}]";
+    for source in [old, keywords, also_old] {
+        let dir = subject(manifest, &[("a.c", &format!("#include <stdio.h>\n{source}"))]);
+        assert_eq!(measured(&dir).attributes["output"], ["4"], "{source}");
+    }
+    // The message is about the mistake, in either dialect.
+    for source in [old, keywords] {
+        let dir = subject(manifest, &[("a.c", &format!("#include <stdio.h>\nint n = mistake;\n{source}"))]);
+        refuses(&dir, "a.c:2", "1 error generated");
+    }
+}
+
+#[test]
+fn c_that_links_only_by_old_rules_or_with_optimization_is_measured() {
+    let manifest = "sources = ['a.c', 'b.c']\ntests = [{ expect = '7' }]";
+    let a = "#include <stdio.h>\n#include \"h.h\"\nint b(void);\nint main(void) { n = 3; printf(\"%d\", b() + id(4)); return 0; }\n";
+    let b = "#include \"h.h\"\nint b(void) { return id(n); }\n";
+    for header in ["int n;\nstatic int id(int x) { return x; }\n", "int n;\ninline int id(int x) { return x; }\n"] {
+        let manifest = format!("{manifest}{}", fault("F", "h.h", 2, "return x", "return -x"));
+        let dir = subject(&manifest, &[("a.c", a), ("b.c", b), ("h.h", header)]);
+        assert_eq!(detected(&measured(&dir)), [["F"]], "{header}");
+        write(dir.path(), "b.c", format!("{b}int main(void) {{ return 0; }}\n"));
+        refuses(&dir, "subject.toml:1", "does not link");
+    }
+}
+
+#[test]
+fn the_time_of_the_build_is_not_in_the_results() {
+    let source = "#include <stdio.h>\nint main(void) { puts(__DATE__ \" \" __TIME__); return 0; }\n";
+    let printed =
+        || measured(&subject("sources = ['a.c']\ntests = [{}]", &[("a.c", source)])).attributes["output"].concat();
+    let epoch = format!("--date=@{}", std::env::var("SOURCE_DATE_EPOCH").unwrap_or("0".into()));
+    let date = std::process::Command::new("date").args(["-u", &epoch, "+%b %e %Y %T"]).env("LC_ALL", "C").output();
+    assert_eq!(printed(), String::from_utf8(date.unwrap().stdout).unwrap().trim_end());
+}

@@ -1,6 +1,7 @@
 //! Programs as their authors left them: old C, build systems' flags, universe files and faulty versions.
 
 mod building;
+mod databases;
 #[path = "../fixture/mod.rs"]
 mod fixture;
 mod siemens;
