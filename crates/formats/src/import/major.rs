@@ -7,14 +7,19 @@ use suitelab_model::details::Mutant;
 use suitelab_model::{Error, Result};
 
 use super::Imported;
-use super::mutation_runs::{Extent, Run, Runs, some_of};
+use super::mutation_runs::{Extent, Run, Runs, one_line, some_of};
+use super::odd::Odd;
 use crate::{Row, Sheet, read_text};
 
 const FULL_MATRIX: &str = "set exportKillMap=\"true\" on Major's junit task";
 const ONE_RUN: &str = "give whole files, all from one run of Major";
 const ARROW: &str = "|==>";
+/// Files are taken to be of different runs if they disagree on several mutants, and on more than one in this many.
+const TOLERATED: usize = 20;
 
 type Mutants = BTreeMap<u32, Run>;
+/// What makes no sense in the rows of some mutants.
+type Problems = BTreeMap<u32, Error>;
 
 /// Reads Major's results. A path is a folder with `killMap.csv`, `testMap.csv` and `mutants.log`, or a file in it.
 pub fn major(paths: &[PathBuf]) -> Result<Imported> {
@@ -37,14 +42,25 @@ fn add_folder(folder: &Path, runs: &mut Runs) -> Result<()> {
         return Err(error.in_file(kill_map).help(FULL_MATRIX));
     }
     let tests = read_tests(&folder.join("testMap.csv"), runs)?;
-    let mut mutants = read_log(&folder.join("mutants.log"))?;
-    read_pairs(&kill_map, &tests, &mut mutants, |run, test| run.killers.push(test))?;
+    let mut mutants = read_log(&folder.join("mutants.log"), runs)?;
+    let mut odd = BTreeMap::new();
+    read_pairs(&kill_map, &tests, &mut mutants, &mut odd, |run, test| run.killers.push(test))?;
     if cov_map.exists() {
         mutants.values_mut().for_each(|run| run.covering = Some(run.killers.clone()));
-        read_pairs(&cov_map, &tests, &mut mutants, |run, test| run.covering.get_or_insert_default().push(test))?;
+        read_pairs(&cov_map, &tests, &mut mutants, &mut odd, |run, test| {
+            run.covering.get_or_insert_default().push(test)
+        })?;
     }
     if let Some(path) = ["kill.csv", "details.csv"].iter().map(|name| folder.join(name)).find(|path| path.exists()) {
-        read_statuses(&path, &mut mutants)?;
+        read_statuses(&path, &mut mutants, &mut odd)?;
+    }
+    let is_one_run = odd.len() <= (mutants.len() / TOLERATED).max(1);
+    for (number, problem) in odd {
+        if !is_one_run {
+            return Err(problem.help(ONE_RUN));
+        }
+        mutants.remove(&number);
+        runs.odd.add(problem);
     }
     mutants.into_values().for_each(|run| runs.add(run));
     runs.end_report(FULL_MATRIX).map_err(|error| error.in_file(kill_map))
@@ -75,18 +91,28 @@ fn mutant<'a>(row: &Row, column: usize, mutants: &'a mut Mutants) -> Result<&'a 
 
 /// The dataset's tests by Major's numbers.
 fn read_tests(path: &Path, runs: &mut Runs) -> Result<HashMap<u32, u32>> {
-    let (sheet, [id, name]) = table(path, ["TestNo", "TestName"])?;
-    let (mut tests, mut counts) = (HashMap::new(), BTreeMap::<String, usize>::new());
-    for row in sheet.rows() {
-        let row = row?;
-        let (id, name) = (number(&row, id)?, test_name(row.cell(name)));
+    let (mut tests, mut counts, mut nameless) = (HashMap::new(), BTreeMap::<String, usize>::new(), Vec::new());
+    let rows = match unquoted_tests(&read_text(path)?) {
+        Some(rows) => rows,
+        None => {
+            let (sheet, [id, name]) = table(path, ["TestNo", "TestName"])?;
+            let cells = |row: Row| Ok((number(&row, id)?, row.cell(name).to_owned()));
+            sheet.rows().map(|row| cells(row?)).collect::<Result<_>>()?
+        }
+    };
+    for (id, name) in rows {
+        let mut name = test_name(&one_line(&name));
         if name.is_empty() {
-            return Err(row.error(format!("test {id} has no name")).help(ONE_RUN));
+            name = format!("test {id}");
+            nameless.push(name.clone());
         }
         if tests.insert(id, runs.test(&name)).is_some() {
-            return Err(row.error(format!("two tests have the number {id}")).help(ONE_RUN));
+            return Err(Error::input(format!("two tests have the number {id}")).in_file(path).help(ONE_RUN));
         }
         *counts.entry(name).or_default() += 1;
+    }
+    if !nameless.is_empty() {
+        runs.warnings.push(format!("tests without a name are named by their numbers: {}", some_of(&nameless)));
     }
     let repeated: Vec<String> = counts.into_iter().filter(|(_, count)| *count > 1).map(|(name, _)| name).collect();
     if !repeated.is_empty() {
@@ -98,6 +124,36 @@ fn read_tests(path: &Path, runs: &mut Runs) -> Result<HashMap<u32, u32>> {
     Ok(tests)
 }
 
+/// The rows of a `testMap.csv` as Major writes it, which quotes nothing: the parameters in a name may hold commas,
+/// quotes and line breaks. Nothing for a file that was saved in another form.
+fn unquoted_tests(text: &str) -> Option<Vec<(u32, String)>> {
+    let mut lines = text.lines().filter(|line| !line.trim().is_empty());
+    let has_times = match lines.next()? {
+        "TestNo,TestName" => false,
+        "TestNo,TestName,Runtime" => true,
+        _ => return None,
+    };
+    let mut rows: Vec<(u32, String)> = Vec::new();
+    for line in lines {
+        match line.split_once(',').and_then(|(id, rest)| Some((id.parse().ok()?, rest))) {
+            Some((id, rest)) if rows.last().is_none_or(|(last, name)| id == last + 1 || !is_open(name)) => {
+                rows.push((id, rest.to_owned()));
+            }
+            _ => rows.last_mut().filter(|(_, name)| is_open(name))?.1 += &format!(" {line}"),
+        }
+    }
+    let row = |(id, rest): (u32, String)| {
+        let name = if has_times { rest.rsplit_once(',')?.0 } else { &rest };
+        let is_plain = !name.contains([',', '"']) || name.ends_with(']') && !name.starts_with('"');
+        is_plain.then(|| (id, name.to_owned()))
+    };
+    rows.into_iter().map(row).collect()
+}
+
+fn is_open(name: &str) -> bool {
+    name.matches('[').count() > name.matches(']').count()
+}
+
 /// From `pkg.Class::method` or `pkg.Class[method]`.
 fn test_name(name: &str) -> String {
     let bracketed = name.strip_suffix(']').and_then(|name| name.split_once('['));
@@ -107,7 +163,13 @@ fn test_name(name: &str) -> String {
     }
 }
 
-fn read_pairs(path: &Path, tests: &HashMap<u32, u32>, mutants: &mut Mutants, add: fn(&mut Run, u32)) -> Result<()> {
+fn read_pairs(
+    path: &Path,
+    tests: &HashMap<u32, u32>,
+    mutants: &mut Mutants,
+    odd: &mut Problems,
+    add: fn(&mut Run, u32),
+) -> Result<()> {
     let (sheet, [test, column]) = table(path, ["TestNo", "MutantNo"])?;
     let status = status_column(&sheet, &[test, column]);
     for row in sheet.rows() {
@@ -117,54 +179,77 @@ fn read_pairs(path: &Path, tests: &HashMap<u32, u32>, mutants: &mut Mutants, add
             tests.get(&test).ok_or_else(|| row.error(format!("testMap.csv has no test {test}")).help(ONE_RUN))?;
         match status.map(|status| row.cell(status).to_uppercase()).as_deref() {
             None | Some("FAIL" | "TIME" | "EXC") => add(mutant(&row, column, mutants)?, *test),
-            Some(other) => return Err(row.error(format!("\"{other}\" is not FAIL, TIME or EXC")).help(ONE_RUN)),
+            Some(other) => {
+                odd.entry(number(&row, column)?)
+                    .or_insert_with(|| row.error(format!("\"{other}\" is not FAIL, TIME or EXC")));
+            }
         }
     }
     Ok(())
 }
 
 /// Checks the kill map against each mutant's status. A mutant without one was not analysed.
-fn read_statuses(path: &Path, mutants: &mut Mutants) -> Result<()> {
+fn read_statuses(path: &Path, mutants: &mut Mutants, odd: &mut Problems) -> Result<()> {
     let (sheet, [column]) = table(path, ["MutantNo"])?;
     let missing = || sheet.header_error("the column of statuses is missing").help(ONE_RUN);
     let status = status_column(&sheet, &[column]).ok_or_else(missing)?;
-    let is_open = |run: &&mut Run| run.killers.is_empty() && run.covering.as_ref().is_none_or(|it| !it.is_empty());
-    mutants.values_mut().filter(is_open).for_each(|run| run.extent = Extent::NotRun);
+    let may_be_killed =
+        |run: &&mut Run| run.killers.is_empty() && run.covering.as_ref().is_none_or(|tests| !tests.is_empty());
+    mutants.values_mut().filter(may_be_killed).for_each(|run| run.extent = Extent::NotRun);
     for row in sheet.rows() {
         let row = row?;
         let (run, status) = (mutant(&row, column, mutants)?, row.cell(status).to_uppercase());
-        run.extent = match (status.as_str(), run.killers.len()) {
-            ("FAIL" | "TIME" | "EXC", 1..) | ("LIVE" | "UNCOV", 0) => Extent::Complete,
-            ("TIME" | "EXC", 0) => Extent::CutShort,
-            ("FAIL" | "LIVE" | "UNCOV", killers) => {
-                let problem = format!("the status is {status}, but killMap.csv lists {killers} killers");
-                return Err(row.error(problem).help(ONE_RUN));
+        let problem = match (status.as_str(), run.killers.len()) {
+            ("FAIL" | "TIME" | "EXC", 1..) | ("LIVE" | "UNCOV", 0) => {
+                run.extent = Extent::Complete;
+                continue;
             }
-            _ => return Err(row.error(format!("\"{status}\" is not FAIL, TIME, EXC, LIVE or UNCOV")).help(ONE_RUN)),
+            ("TIME" | "EXC", 0) => {
+                run.extent = Extent::CutShort;
+                continue;
+            }
+            ("FAIL" | "LIVE" | "UNCOV", killers) => {
+                format!("the status is {status}, but killMap.csv lists {killers} killers")
+            }
+            _ => format!("\"{status}\" is not FAIL, TIME, EXC, LIVE or UNCOV"),
         };
+        odd.entry(number(&row, column)?).or_insert_with(|| row.error(problem));
     }
     Ok(())
 }
 
-fn read_log(path: &Path) -> Result<Mutants> {
+fn read_log(path: &Path, runs: &mut Runs) -> Result<Mutants> {
     // Source text can hold line breaks, so an entry goes on until the next one starts.
     let mut entries: Vec<(usize, String)> = Vec::new();
     for (text, line) in read_text(path)?.lines().zip(1..).filter(|(text, _)| !text.trim().is_empty()) {
-        let starts = text.trim_start().split_once(':').is_some_and(|(id, _)| is_number(id));
+        let mut fields = text.trim_start().split(':');
+        let is_operator = |field: &str| field.len() == 3 && field.bytes().all(|byte| byte.is_ascii_uppercase());
+        let starts = fields.next().is_some_and(is_number)
+            && (fields.next().is_some_and(is_operator) || log_entry(text.trim()).is_some());
         match entries.last_mut() {
             Some((_, entry)) if !starts => *entry += &format!("\n{text}"),
             _ => entries.push((line, text.to_owned())),
         }
     }
-    let mut mutants = Mutants::new();
+    let (mut mutants, mut illegible) = (Mutants::new(), Odd::default());
     for (line, entry) in entries {
-        let wrong = |problem: &str| Error::input(problem).at(path, line).help(ONE_RUN);
-        let (number, mutant) = log_entry(entry.trim())
-            .ok_or_else(|| wrong("the line is not NUMBER:OPERATOR:FROM:TO:METHOD:LINE:BEFORE |==> AFTER"))?;
+        let wrong = |problem: &str| Error::input(problem).at(path, line);
+        let (number, mutant) = match log_entry(entry.trim()) {
+            Some(found) => found,
+            None => {
+                let problem = wrong("the line is not NUMBER:OPERATOR:FROM:TO:METHOD:LINE:BEFORE |==> AFTER");
+                let Some(number) = entry.split(':').next().and_then(|number| number.trim().parse().ok()) else {
+                    return Err(problem.help("give the mutants.log of Major's compiler"));
+                };
+                illegible.add(problem);
+                (number, Mutant { mutant: format!("M{number}"), ..Mutant::default() })
+            }
+        };
         if mutants.insert(number, Run { mutant, extent: Extent::Complete, ..Run::default() }).is_some() {
-            return Err(wrong(&format!("two mutants have the number {number}")));
+            return Err(wrong(&format!("two mutants have the number {number}")).help(ONE_RUN));
         }
     }
+    runs.warnings.extend(illegible.warning("mutants with an odd entry keep their kills, and have no place"));
     Ok(mutants)
 }
 

@@ -7,6 +7,7 @@ use suitelab_model::{Dataset, Error, Result};
 
 use super::Imported;
 use super::cells::{Cells, Names};
+use super::odd::Odd;
 
 /// The criterion whose requirements are the mutants, each met by the tests that reach it.
 const CRITERION: &str = "mutant-coverage";
@@ -36,6 +37,8 @@ pub(super) struct Run {
     pub(super) passed: Vec<u32>,
     /// The tests that reach it, if the tool says so.
     pub(super) covering: Option<Vec<u32>>,
+    /// Further tests that may reach it.
+    pub(super) unsure: Vec<u32>,
 }
 
 #[derive(Default)]
@@ -50,6 +53,8 @@ pub(super) struct Runs {
     tests: Names,
     done: Vec<Report>,
     current: Report,
+    /// Records of mutants that make no sense.
+    pub(super) odd: Odd,
     pub(super) warnings: Vec<String>,
     pub(super) caveats: Vec<String>,
 }
@@ -68,17 +73,28 @@ impl Runs {
 
     /// `help` says how to make the tool name its tests.
     pub(super) fn end_report(&mut self, help: &str) -> Result<()> {
-        let report = std::mem::take(&mut self.current);
+        let mut report = std::mem::take(&mut self.current);
+        if report.runs.is_empty()
+            && let Some(problem) = self.odd.first()
+        {
+            return Err(problem.help("no mutant of the report can be read; check that it comes from this tool"));
+        }
         if !report.runs.iter().any(|run| run.mutant.status == MutantStatus::Valid) {
             return Err(Error::input("the report holds no valid mutant").help("check what the tool was set to mutate"));
         }
         if report.tests.is_empty() {
             return Err(Error::input("the report names no test, so it cannot say which kill a mutant").help(help));
         }
-        let mut names = HashSet::new();
-        if let Some(run) = report.runs.iter().find(|run| !names.insert(&run.mutant.mutant)) {
-            let error = Error::input(format!("two mutants have the id \"{}\"", run.mutant.mutant));
-            return Err(error.help("give the report as the tool wrote it"));
+        let (mut ids, mut renamed) = (Namesakes::default(), Vec::new());
+        for Run { mutant, .. } in &mut report.runs {
+            let id = ids.name(&mutant.mutant);
+            if id != mutant.mutant {
+                renamed.push(id.clone());
+                mutant.mutant = id;
+            }
+        }
+        if !renamed.is_empty() {
+            self.warnings.push(format!("mutants that share an id were renamed: {}", some_of(&renamed)));
         }
         self.done.push(report);
         Ok(())
@@ -103,15 +119,13 @@ impl Runs {
                 if run.mutant.status == MutantStatus::Valid {
                     let name = &run.mutant.mutant;
                     let passed: HashSet<&u32> = run.passed.iter().collect();
-                    let open = match run.extent {
-                        Extent::Complete => &[][..],
-                        _ => run.covering.as_ref().unwrap_or(&present).as_slice(),
-                    };
-                    let open = open.iter().filter(|test| !passed.contains(test));
+                    let open = run.covering.as_ref().unwrap_or(&present).iter().chain(&run.unsure);
+                    let open =
+                        open.take_while(|_| run.extent != Extent::Complete).filter(|test| !passed.contains(test));
                     unknown += add_column(&mut kills, name, &run.killers, open.chain(&absent));
                     if covered {
                         let (ones, open) = match &run.covering {
-                            Some(covering) => (covering.clone(), &[][..]),
+                            Some(covering) => (covering.clone(), &run.unsure[..]),
                             None => ([&run.killers[..], &run.passed].concat(), &present[..]),
                         };
                         unknown += add_column(&mut coverage, name, &ones, open.iter().chain(&absent));
@@ -160,13 +174,20 @@ impl Runs {
         let mut places = HashMap::new();
         let mut repeated = 0;
         for (number, report) in self.done.iter().enumerate() {
-            for Run { mutant: it, .. } in report.runs.iter().filter(|run| run.mutant.status == MutantStatus::Valid) {
-                let place = (&it.file, it.line, it.column, &it.function, &it.operator, &it.replacement);
+            for Run { mutant, .. } in report.runs.iter().filter(|run| run.mutant.status == MutantStatus::Valid) {
+                let place =
+                    (&mutant.file, mutant.line, mutant.column, &mutant.function, &mutant.operator, &mutant.replacement);
                 repeated += usize::from(*places.entry(place).or_insert(number) != number);
             }
         }
         caveat(repeated, "an earlier report has the same change at the same place, so they count more than once");
 
+        if self.odd.count > 0 {
+            let (odd, all) = (self.odd.count, self.odd.count + all().count());
+            self.caveats
+                .push(format!("For {odd} of {all} mutants the tool's record makes no sense, so they are left out."));
+        }
+        self.warnings.extend(self.odd.warning("odd mutants are passed over"));
         if first > 0 {
             self.warnings.push(format!("for a full kill matrix, {full_matrix}"));
         }
@@ -203,7 +224,27 @@ fn requirement(mutant: &Mutant) -> Requirement {
 
 /// Lists of tests hold one name a line.
 pub(super) fn one_line(name: &str) -> String {
-    name.trim().lines().collect::<Vec<_>>().join(" ")
+    name.trim().replace("\r\n", " ").replace(['\r', '\n'], " ")
+}
+
+/// Tells equal names apart as `NAME`, `NAME #2`, ….
+#[derive(Default)]
+pub(super) struct Namesakes {
+    /// The last count that was tried after each name given out.
+    counts: HashMap<String, usize>,
+}
+
+impl Namesakes {
+    pub(super) fn name(&mut self, wanted: &str) -> String {
+        let mut name = wanted.to_owned();
+        while self.counts.contains_key(&name) {
+            let count = self.counts.entry(wanted.to_owned()).or_default();
+            *count += 1;
+            name = format!("{wanted} #{count}");
+        }
+        self.counts.insert(name.clone(), 1);
+        name
+    }
 }
 
 /// The first few names, for a warning.

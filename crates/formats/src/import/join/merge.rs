@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use suitelab_model::details::{Details, Outcome};
 use suitelab_model::{Dataset, Error, Matrix, Result};
 
-use super::{Joined, names, record};
+use super::{Joined, classes, names, record};
 
 const FAULTS: &str = "faults";
 const KILLS: &str = "kills";
 const COSTS: &str = "costs";
 /// The column of `tests.csv` that holds the costs while some test has none.
-const PARTIAL_COST: &str = "partial_cost";
+pub(super) const PARTIAL_COST: &str = "partial_cost";
 
 /// The names of a dataset's matrices, and `costs`.
 pub(super) fn parts(dataset: &Dataset) -> BTreeSet<String> {
@@ -35,6 +35,13 @@ pub(super) fn merge(mut old: Dataset, mut new: Dataset) -> Result<Joined> {
     }
     // The user's files and a measurement's details have a row for each test, and cannot say "unknown".
     let is_fixed = old_parts.is_empty() || kept.iter().any(|part| !record::has(&old, part));
+    let mut folded = Vec::new();
+    if !kept.is_empty() {
+        folded.extend(classes::fold(&mut new, &old.tests));
+        if !is_fixed {
+            folded.extend(classes::fold(&mut old, &new.tests));
+        }
+    }
     let places = names::pair(&old.tests, &new.tests);
     if places.iter().all(Option::is_none) {
         let [here, there] = [&old, &new].map(|dataset| dataset.tests.first().map_or("", String::as_str));
@@ -51,6 +58,13 @@ pub(super) fn merge(mut old: Dataset, mut new: Dataset) -> Result<Joined> {
 
     let node_ids = names::NodeIds::new(old.tests.iter().chain(&new.tests));
     let mut joined = Joined { replaced: replaced.into_iter().collect(), ..Joined::default() };
+    if !folded.is_empty() {
+        joined.warnings.push(format!(
+            "one side has a class as one test, so the other's methods are one test too, with all that they cover or \
+             kill and the sum of their costs: {}",
+            super::some(&folded)
+        ));
+    }
     let (mut tests, mut old_rows, mut new_rows) = (Vec::new(), Vec::new(), Vec::new());
     for (test, (name, &partner)) in old.tests.iter().zip(&partners).enumerate() {
         let alone = if is_fixed { name.clone() } else { node_ids.spell(name) };

@@ -1,5 +1,6 @@
 //! Adding an import to a dataset folder, by test name.
 
+mod classes;
 mod merge;
 mod names;
 mod record;
@@ -140,6 +141,11 @@ fn describe(joined: &Joined) -> Vec<String> {
         if !tests.is_empty() {
             lines.push(format!("{meaning}: {}", some(tests)));
         }
+    }
+    if !joined.only_in_dataset.is_empty() && !joined.only_in_import.is_empty() {
+        let doubt = "each side has tests that the other lacks. If they are the same tests under other names, such as \
+                     display names, they now count twice: let both tools write the same names, and import into a new folder";
+        lines.push(doubt.to_owned());
     }
     lines
 }

@@ -47,14 +47,23 @@ pub(super) fn preferred<'a>(old: &'a str, new: &'a str) -> &'a str {
 fn keys(name: &str) -> impl Iterator<Item = String> {
     let (name, _) = without_types(name);
     let (head, parameters) = name.split_at(name.find('[').unwrap_or(name.len()));
-    let dotted = match head.split_once(".py::") {
-        Some((file, rest)) => format!("{}.{rest}", file.trim_start_matches("./").replace(['/', '\\'], ".")),
+    let dotted = match head.split_once("::") {
+        Some((file, rest)) => {
+            let module = file.strip_suffix(".py").unwrap_or(file).trim_start_matches("./").replace(['/', '\\'], ".");
+            format!("{module}.{}", rest.trim_end_matches("()"))
+        }
         None => head.trim_end_matches("()").to_owned(),
     };
     let dotted = dotted.replace("::", ".").replace('#', ".");
     let method = parameters.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
     let method = method.filter(|method| dotted == head && method.starts_with(char::is_alphabetic));
     std::iter::once(format!("{dotted}{parameters}")).chain(method.map(|method| format!("{dotted}.{method}")))
+}
+
+/// The `package.Class` of a method, in any of its spellings.
+pub(super) fn class_of(name: &str) -> Option<String> {
+    let key = keys(name).next()?;
+    Some(key.split('[').next()?.rsplit_once('.')?.0.to_owned())
 }
 
 /// A name without the types of its method's parameters, and those. Surefire writes `m(int)[1]` or `m{int}[1]`.
