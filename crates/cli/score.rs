@@ -114,11 +114,10 @@ impl Scoring {
             None => Output::new(names.into_iter().map(str::to_owned).collect(), json),
             Some(runner) => {
                 let lines = runner.lines(&self.dataset, tests)?;
-                let unordered = (task == Task::Prioritize && tests.len() > 1 && !runner.keeps_order())
-                    .then(|| "this runner takes the tests but not their order".to_owned());
+                let unordered = runner.order_doubt(&names).filter(|_| task == Task::Prioritize);
                 let empty = (tests.is_empty() && runner == Runner::List)
                     .then(|| "the list is empty, and most runners run every test when they are given none".to_owned());
-                let warnings = [runner.doubt(&names), unordered, empty].into_iter().flatten();
+                let warnings = runner.doubts(&self.dataset, tests).into_iter().chain(unordered).chain(empty);
                 Output::new(lines.clone(), json).with_key("lines", json!(lines)).with_warnings(warnings)
             }
         };

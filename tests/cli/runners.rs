@@ -49,8 +49,27 @@ fn check(folder: Folder, format: &str, names: &[&str], script: &str, keeps_order
     }
 }
 
-const ODD: [&str; 14] =
-    ["a b", "a b c", "a*", "ab1", "a?c", "axc", "a[1]", "a1", "-A.(x)+$", "it's \"q\"", "a::b|c", "a,é=1", "a.c", "#1"];
+const ODD: [&str; 19] = [
+    "a;b",
+    "<a&b>",
+    "--x ${y}",
+    "a[1][2]",
+    "\\d `e`",
+    "a b",
+    "a b c",
+    "a*",
+    "ab1",
+    "a?c",
+    "axc",
+    "a[1]",
+    "a1",
+    "-A.(x)+$",
+    "it's \"q\"",
+    "a::b|c",
+    "a,é=1",
+    "a.c",
+    "#1",
+];
 
 #[test]
 #[ignore = "needs pytest"]
@@ -60,8 +79,9 @@ fn pytest_runs_the_chosen_tests_in_order() {
         "import pytest\n@pytest.mark.parametrize('at', [{}])\ndef test_it(at):\n    print(at, file=open('ran', 'a'))\n",
         cases.collect::<Vec<_>>().concat()
     );
-    let other = "def test_it():\n    print(14, file=open('ran', 'a'))\n";
-    let names = ODD.map(|name| format!("my tests/test_a.py::test_it[{}]", name.replace('é', "\\xe9")));
+    let other = "def test_it():\n    print(19, file=open('ran', 'a'))\n";
+    let names =
+        ODD.map(|name| format!("my tests/test_a.py::test_it[{}]", name.replace('\\', "\\\\").replace('é', "\\xe9")));
     let names: Vec<_> = names.iter().map(String::as_str).chain(["-x/test_b.py::test_it"]).collect();
     let folder = Folder::new(&[("my tests/test_a.py", &source), ("-x/test_b.py", other)]);
     check(folder, "pytest", &names, "pytest @chosen", true);
@@ -98,12 +118,71 @@ fn ctest_runs_the_chosen_tests_in_its_own_order() {
 #[ignore = "needs Robot Framework"]
 fn robot_runs_the_chosen_tests_in_its_own_order() {
     // The last would be a comment.
-    let names = &ODD[..13];
+    let names = &ODD[..18];
     let tests = names.iter().zip(0..).map(|(name, at)| format!("{name}\n    Append To File    ran    {at}\\n\n"));
     let tests = tests.collect::<Vec<_>>().concat();
     let source = format!("*** Settings ***\nLibrary    OperatingSystem\n*** Test Cases ***\n{tests}");
     let script = "robot --argumentfile chosen --output NONE --log NONE --report NONE s.robot";
     check(Folder::new(&[("s.robot", &source)]), "robot", names, script, false);
+}
+
+#[test]
+#[ignore = "needs Robot Framework"]
+fn robot_runs_tests_whose_names_hold_variables() {
+    let names = ["In ${A}", "In ${B}", "In c", "\\#1 ${L}[0]"];
+    let tests = names.iter().zip(0..).map(|(name, at)| format!("{name}\n    Append To File    ran    {at}\\n\n"));
+    let source = format!(
+        "*** Settings ***\nLibrary    OperatingSystem\n*** Variables ***\n${{A}}    a\n${{B}}    b\n@{{L}}    x\n\
+         *** Test Cases ***\n{}",
+        String::from_iter(tests)
+    );
+    let folder = Folder::new(&[("first/s.robot", &source)]);
+    // The tests move after their run, as they do when the output comes from another machine.
+    folder.shell("robot --log NONE --report NONE first/s.robot && mv first/s.robot .");
+    folder.stdout(&["repeats", "output.xml", "--dataset", "d"]);
+    for (chosen, ran) in [(["S.In a", "S.In c"], "0\n2\n"), (["S.In b", "S.#1 x"], "1\n3\n")] {
+        folder.choose("robot", &chosen);
+        folder.shell("rm ran; robot --argumentfile chosen --output NONE --log NONE --report NONE s.robot");
+        assert_eq!(folder.read("ran"), ran);
+    }
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn the_manuals_hook_keeps_the_order_under_a_fixture_of_module_scope() {
+    let hook = include_str!("../../docs/runners.md").split("```python\n").nth(1).unwrap().split("```").next().unwrap();
+    let source = "import pytest\n@pytest.fixture(scope='module', params=[0, 1])\n\
+                  def at(request):\n    return request.param\n\
+                  def test_a(at):\n    print(at, file=open('ran', 'a'))\n\
+                  def test_b(at):\n    print(2 + at, file=open('ran', 'a'))\n";
+    let names = ["t.py::test_b[0]", "t.py::test_b[1]", "t.py::test_a[0]", "t.py::test_a[1]"];
+    let folder = Folder::new(&[("t.py", source)]).with_tests(&names);
+    folder.choose("pytest", &names);
+    assert_eq!(folder.shell("pytest @chosen >&2; cat ran; rm ran"), "2\n0\n3\n1\n");
+    folder.write("conftest.py", hook);
+    assert_eq!(folder.shell("pytest @chosen >&2; cat ran"), "2\n3\n0\n1\n");
+}
+
+#[test]
+fn a_list_that_may_not_run_as_written_says_so() {
+    let warnings = |folder: &Folder, format, budget| {
+        let arguments = ["prioritize", "d", "--technique", "original", "--budget", budget, "--format", format];
+        String::from_utf8(folder.command(&arguments).assert().success().get_output().stderr.clone()).unwrap()
+    };
+    let of = |names: &[&str]| Folder::new(&[]).with_tests(names);
+    assert!(warnings(&of(&["t::a[x]", "t::a[y]", "t::b[x]"]), "pytest", "100%").contains("moves them together"));
+    assert!(!warnings(&of(&["t::a[x]", "t::b[x]", "t::a[y]"]), "pytest", "100%").contains("warning"));
+    assert!(warnings(&of(&["S.DISABLED_a"]), "gtest", "100%").contains("also_run_disabled"));
+
+    let test = "<test name='T'><kw name='K'><status status='PASS'/></kw><status status='PASS'/></test>";
+    let output = format!("<robot><suite name='S' source='/gone.robot'>{test}{test}</suite></robot>");
+    let folder = Folder::new(&[("output.xml", &output)]);
+    folder.stdout(&["repeats", "output.xml", "--dataset", "d"]);
+    let said = warnings(&folder, "robot", "50%");
+    assert!(
+        said.contains("one name for \"S.T\" and \"S.T (2)\"") && said.contains("not found in its .robot"),
+        "{said}"
+    );
 }
 
 #[test]
@@ -113,6 +192,9 @@ fn a_name_that_would_run_other_tests_is_refused() {
         ("gtest", ["S.a*", "S.c"], "no escape"),
         ("robot", ["Log In", "log_in"], "\"log_in\" would run too"),
         ("pytest", ["t.py::a", "t.py::a[1]"], "\"t.py::a[1]\" would run too"),
+        ("robot", ["Straße", "STRASSE"], "would run too"),
+        ("robot", ["Log In", "S.Log In"], "would run too"),
+        ("pytest", ["t", "t/a.py::b"], "would run too"),
         ("pytest", ["[x]/t.py::a", "t.py::b"], "in a file's path"),
         ("ctest", ["a\nb", "c"], "line break"),
     ] {
@@ -201,6 +283,26 @@ fn pytests_report_gives_every_test_a_cost_and_a_name_that_runs() {
     assert!(dataset.costs.unwrap()[late] >= 0.01);
     folder.write("chosen", &folder.stdout(&["prioritize", "d", "--technique", "original", "--format", "pytest"]));
     assert!(folder.shell("pytest @chosen").contains("7 passed, 1 skipped"));
+}
+
+#[test]
+#[ignore = "needs pytest and pytest-cov"]
+fn doctests_join_their_times_and_run() {
+    let module = "def add(a, b):\n    '''\n    >>> add(1, 2)\n    3\n    '''\n    return a + b\n";
+    let test = "from pkg.calc import add\ndef test_add():\n    assert add(1, 1) == 2\n";
+    let files =
+        [("pkg/__init__.py", ""), ("pkg/calc.py", module), ("test_add.py", test), ("docs/test_a.txt", ">>> 1\n1\n")];
+    let folder = Folder::new(&files);
+    assert!(
+        folder
+            .shell("pytest --doctest-modules --cov=pkg --cov-context=test --junitxml=report.xml")
+            .contains("3 passed")
+    );
+    folder.stdout(&["import", "coveragepy", ".coverage", "--out", "d"]);
+    folder.stdout(&["import", "junit", "report.xml", "--out", "d"]);
+    assert_eq!(read_dataset(folder.path("d")).unwrap().costs.unwrap().len(), 3);
+    folder.write("chosen", &folder.stdout(&["prioritize", "d", "--technique", "original", "--format", "pytest"]));
+    assert!(folder.shell("pytest --doctest-modules @chosen").contains("3 passed"));
 }
 
 #[test]

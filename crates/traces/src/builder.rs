@@ -70,7 +70,12 @@ pub(crate) struct Tests(HashMap<String, (usize, f64)>);
 impl Tests {
     pub(crate) fn push(&mut self, builder: &mut Builder, test: &str, text: &str, seconds: Option<f64>) {
         let (place, clock) = self.0.entry(test.to_owned()).or_insert_with(|| {
-            builder.sequences.push(Sequence { name: test.into(), is_test: true, seconds: Some(0.0), messages: vec![] });
+            builder.sequences.push(Sequence {
+                name: test.into(),
+                is_test: true,
+                seconds: Some(0.0),
+                ..Sequence::default()
+            });
             (builder.sequences.len() - 1, 0.0)
         });
         let start = *clock;

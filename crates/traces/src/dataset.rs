@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use suitelab_formats::export::{ROBOT_NAME, ROBOT_NAME_CHECKED};
 use suitelab_model::details::{MessageSequence, Requirement};
 use suitelab_model::{Dataset, Matrix};
 
@@ -26,6 +27,7 @@ pub fn dataset(trace: &Trace, repeats: &[Repeat], ngram: usize) -> Dataset {
         names(messages[..*length as usize].iter().map(|message| message.id))
     });
 
+    add_robot_names(&mut dataset, &tests);
     dataset.costs = tests.iter().map(|test| seconds(test)).collect();
     let (all, untimed) = (tests.len(), tests.iter().filter(|test| seconds(test).is_none()).count());
     if (1..all).contains(&untimed) {
@@ -40,6 +42,19 @@ pub fn dataset(trace: &Trace, repeats: &[Repeat], ngram: usize) -> Dataset {
     dataset.provenance.insert("source".into(), "a trace".into());
     dataset.provenance.insert("ngram".into(), ngram.max(1).to_string());
     dataset
+}
+
+/// Notes what `--format robot` needs to know beyond the tests' names.
+fn add_robot_names(dataset: &mut Dataset, tests: &[&Sequence]) {
+    let robot_names = || tests.iter().map(|test| test.robot_name.as_ref());
+    if robot_names().zip(tests).any(|(robot, test)| robot.is_some_and(|robot| robot.written != test.name)) {
+        let cells = robot_names().map(|robot| robot.map(|robot| robot.written.clone()).unwrap_or_default());
+        dataset.attributes.insert(ROBOT_NAME.into(), cells.collect());
+    }
+    if robot_names().flatten().any(|robot| !robot.is_checked) {
+        let cells = robot_names().map(|robot| robot.map_or("", |robot| if robot.is_checked { "yes" } else { "no" }));
+        dataset.attributes.insert(ROBOT_NAME_CHECKED.into(), cells.map(String::from).collect());
+    }
 }
 
 /// Messages by their columns' names, between spaces.

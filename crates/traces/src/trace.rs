@@ -28,6 +28,16 @@ pub struct Sequence {
     pub seconds: Option<f64>,
     /// What it did.
     pub messages: Vec<Message>,
+    /// For a test of Robot Framework, what selects it there.
+    pub(crate) robot_name: Option<RobotName>,
+}
+
+/// A test's full name as `robot --test` compares it: with the variables that its `.robot` file has in it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct RobotName {
+    pub(crate) written: String,
+    /// False if the test was not found in that file, so that this is the name under which it ran.
+    pub(crate) is_checked: bool,
 }
 
 /// One step of a sequence. Two are the same message if their ids are equal.

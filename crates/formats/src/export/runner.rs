@@ -1,8 +1,10 @@
 //! A list of tests as a test runner reads it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use suitelab_model::{Dataset, Error, Result};
+
+use super::{pytest, robot};
 
 /// Who reads a list of tests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +27,7 @@ impl std::str::FromStr for Runner {
 
     fn from_str(name: &str) -> Result<Self> {
         let found = Self::ALL.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        found.map(|&(_, runner)| runner).ok_or_else(|| Error::unknown("format", name, Self::ALL.map(|it| it.0)))
+        found.map(|&(_, runner)| runner).ok_or_else(|| Error::unknown("format", name, Self::ALL.map(|(name, _)| name)))
     }
 }
 
@@ -40,36 +42,60 @@ impl Runner {
 
     /// The lines that make it run these tests and no other of the dataset, or the name that it cannot be given.
     pub fn lines(self, dataset: &Dataset, tests: &[usize]) -> Result<Vec<String>> {
-        let names = dataset.names(tests);
+        let names = match self {
+            Self::Robot => tests.iter().map(|&test| robot::name(dataset, test)).collect(),
+            _ => dataset.names(tests),
+        };
         if let Some((name, reason)) = names.iter().find_map(|name| Some((name, self.objection(name)?))) {
             return Err(refusal(name, reason));
         }
-        self.check_others(dataset, &names)?;
+        self.check_others(dataset, tests)?;
         // Given nothing, these runners would run everything.
         Ok(match self {
             Self::Pytest if names.is_empty() => vec!["--deselect=".into()],
             Self::Gtest if names.is_empty() => vec!["-*".into()],
             Self::Robot if names.is_empty() => vec!["--test (no test was chosen)".into(), "--runemptysuite".into()],
             Self::List | Self::Ctest => names.into_iter().map(str::to_owned).collect(),
-            Self::Pytest => names.into_iter().map(node_id).collect(),
+            Self::Pytest => names.into_iter().map(pytest::argument).collect(),
             Self::Gtest => vec![names.join(":")],
-            Self::Robot => names.into_iter().map(|name| format!("--test {}", robot_pattern(name))).collect(),
+            Self::Robot => names.into_iter().map(robot::option).collect(),
         })
     }
 
-    /// A warning if a name does not look like one of this runner's.
-    pub fn doubt(self, names: &[&str]) -> Option<String> {
-        let (fits, form): (fn(&str) -> bool, _) = match self {
-            Self::Pytest => (|name| name.contains("::") || name.ends_with(".py"), "pytest node id (FILE::TEST)"),
-            Self::Gtest => (|name| name.contains('.'), "GoogleTest name (SUITE.TEST)"),
-            _ => return None,
+    /// Warnings where it may not run exactly these tests.
+    pub fn doubts(self, dataset: &Dataset, tests: &[usize]) -> Vec<String> {
+        let names = dataset.names(tests);
+        let first = |is_odd: fn(&str) -> bool, what: &str| {
+            names.iter().find(|name| is_odd(name)).map(|name| format!("\"{name}\" {what}"))
         };
-        names.iter().find(|name| !fits(name)).map(|name| format!("\"{name}\" is no {form}, so it will match no test"))
+        match self {
+            Self::Pytest => Vec::from_iter(first(
+                |name| !name.contains("::") && !name.ends_with(".py"),
+                "is no pytest node id (FILE::TEST), so it will match no test",
+            )),
+            Self::Gtest => {
+                let is_disabled = |name: &str| name.split(['.', '/']).any(|part| part.starts_with("DISABLED_"));
+                let misfit =
+                    first(|name| !name.contains('.'), "is no GoogleTest name (SUITE.TEST), so it will match no test");
+                misfit.into_iter().chain(first(is_disabled, "runs only with --gtest_also_run_disabled_tests")).collect()
+            }
+            Self::Robot => robot::doubts(dataset, tests),
+            Self::List | Self::Ctest => Vec::new(),
+        }
     }
 
-    /// Whether it runs the tests in the order given.
-    pub fn keeps_order(self) -> bool {
-        matches!(self, Self::List | Self::Pytest)
+    /// A warning if it may not run the tests in the order given.
+    pub fn order_doubt(self, names: &[&str]) -> Option<String> {
+        match self {
+            Self::List => None,
+            Self::Pytest => pytest::parted(names).map(|[first, second]| {
+                format!(
+                    "if \"{first}\" and \"{second}\" share a parameter of a fixture with a scope above function, pytest \
+                     moves them together; the manual's page on runners has a hook that keeps the order"
+                )
+            }),
+            _ => (names.len() > 1).then(|| "this runner takes the tests but not their order".to_owned()),
+        }
     }
 
     fn objection(self, name: &str) -> Option<&'static str> {
@@ -88,48 +114,29 @@ impl Runner {
     }
 
     /// Refuses a name that would also run a test that was not chosen.
-    fn check_others(self, dataset: &Dataset, names: &[&str]) -> Result<()> {
-        let chosen: HashSet<&str> = names.iter().copied().collect();
-        let folded: HashMap<String, &str> = names.iter().map(|&name| (robot_form(name), name)).collect();
-        for other in dataset.tests.iter().filter(|name| !chosen.contains(name.as_str())) {
-            let found = match self {
-                Self::Pytest => {
-                    let ends = other.match_indices("::").chain(other.match_indices('['));
-                    let parent = ends.map(|(end, _)| &other[..end]).find(|parent| chosen.contains(parent));
-                    parent.zip(Some("pytest runs all that is below a node"))
-                }
-                Self::Robot => {
-                    let twin = folded.get(&robot_form(other)).copied();
-                    twin.zip(Some("Robot Framework ignores case, spaces and underscores"))
-                }
-                _ => None,
-            };
-            if let Some((name, reason)) = found {
-                return Err(refusal(name, &format!("{reason}, so \"{other}\" would run too")));
+    fn check_others(self, dataset: &Dataset, tests: &[usize]) -> Result<()> {
+        let (found, reason) = match self {
+            Self::Pytest => {
+                let chosen: HashSet<&str> = dataset.names(tests).into_iter().collect();
+                let mut others = dataset.tests.iter().filter(|name| !chosen.contains(name.as_str()));
+                let found = others.find_map(|other| Some((pytest::parent(other, &chosen)?, other)));
+                (found, "pytest runs all that is below a node")
             }
-        }
-        Ok(())
+            Self::Robot => {
+                // Equal names may be two runs of one test, and only get a warning.
+                let differ =
+                    |&(test, other): &(usize, usize)| robot::name(dataset, test) != robot::name(dataset, other);
+                let found = robot::twins(dataset, tests).find(differ);
+                let found = found.map(|(test, other)| (dataset.tests[test].as_str(), &dataset.tests[other]));
+                (found, "Robot Framework ignores case, spaces and underscores, and takes a short name in every suite")
+            }
+            _ => return Ok(()),
+        };
+        found.map_or(Ok(()), |(name, other)| Err(refusal(name, &format!("{reason}, so \"{other}\" would run too"))))
     }
 }
 
 fn refusal(name: &str, reason: &str) -> Error {
     Error::input(format!("test {name:?} cannot be written in this format: {reason}"))
         .help("rename the test, or take the names from --json without --format")
-}
-
-fn node_id(name: &str) -> String {
-    // These would start an option or a further argument file.
-    if name.starts_with(['-', '@']) { format!("./{name}") } else { name.to_owned() }
-}
-
-fn robot_form(name: &str) -> String {
-    name.to_lowercase().replace(|letter: char| letter.is_whitespace() || letter == '_', "")
-}
-
-fn robot_pattern(name: &str) -> String {
-    let escape = |(at, letter)| match (at, letter) {
-        (_, '*' | '?' | '[') | (0, '-') => format!("[{letter}]"),
-        _ => letter.to_string(),
-    };
-    name.char_indices().map(escape).collect()
 }

@@ -1,9 +1,9 @@
 //! What mutation tools report of each mutant, as a kill matrix that claims no more than they do.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use suitelab_model::details::{Mutant, MutantStatus, Requirement};
-use suitelab_model::{Dataset, Error, Result};
+use suitelab_model::{Dataset, Error, Result, canonical_name};
 
 use super::Imported;
 use super::cells::{Cells, Names};
@@ -43,7 +43,8 @@ pub(super) struct Run {
 
 #[derive(Default)]
 struct Report {
-    tests: HashSet<u32>,
+    /// Each with its first spelling.
+    tests: HashMap<u32, String>,
     runs: Vec<Run>,
 }
 
@@ -53,6 +54,8 @@ pub(super) struct Runs {
     tests: Names,
     done: Vec<Report>,
     current: Report,
+    /// Names that a report also has in another Unicode form.
+    respelled: BTreeSet<String>,
     /// Records of mutants that make no sense.
     pub(super) odd: Odd,
     pub(super) warnings: Vec<String>,
@@ -63,7 +66,9 @@ impl Runs {
     /// Makes a test part of the current report.
     pub(super) fn test(&mut self, name: &str) -> u32 {
         let test = self.tests.number(name);
-        self.current.tests.insert(test);
+        if self.current.tests.entry(test).or_insert_with(|| name.to_owned()) != name {
+            self.respelled.insert(name.to_owned());
+        }
         test
     }
 
@@ -110,8 +115,8 @@ impl Runs {
         });
         let (mut kills, mut coverage, mut unknown) = (Cells::default(), Cells::default(), 0);
         for (report, number) in self.done.into_iter().zip(1..) {
-            let absent: Vec<u32> = (0..tests as u32).filter(|test| !report.tests.contains(test)).collect();
-            let present: Vec<u32> = report.tests.into_iter().collect();
+            let absent: Vec<u32> = (0..tests as u32).filter(|test| !report.tests.contains_key(test)).collect();
+            let present: Vec<u32> = report.tests.into_keys().collect();
             for mut run in report.runs {
                 if several {
                     run.mutant.mutant = format!("{number}:{}", run.mutant.mutant);
@@ -188,6 +193,10 @@ impl Runs {
                 .push(format!("For {odd} of {all} mutants the tool's record makes no sense, so they are left out."));
         }
         self.warnings.extend(self.odd.warning("odd mutants are passed over"));
+        if !self.respelled.is_empty() {
+            let names = some_of(&Vec::from_iter(&self.respelled));
+            self.warnings.push(format!("names that differ only in their Unicode form are one test: {names}"));
+        }
         if first > 0 {
             self.warnings.push(format!("for a full kill matrix, {full_matrix}"));
         }
@@ -237,12 +246,12 @@ pub(super) struct Namesakes {
 impl Namesakes {
     pub(super) fn name(&mut self, wanted: &str) -> String {
         let mut name = wanted.to_owned();
-        while self.counts.contains_key(&name) {
-            let count = self.counts.entry(wanted.to_owned()).or_default();
+        while self.counts.contains_key(&*canonical_name(&name)) {
+            let count = self.counts.entry(canonical_name(wanted).into_owned()).or_default();
             *count += 1;
             name = format!("{wanted} #{count}");
         }
-        self.counts.insert(name.clone(), 1);
+        self.counts.insert(canonical_name(&name).into_owned(), 1);
         name
     }
 }

@@ -142,3 +142,46 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_class_that_is_one_test_takes_in_its_methods_in_either_order() {
+    let mut methods = costing(&["p.Db#reads", "p.P.runs", "p.Db.writes[1]"], &[0.25, 2.0, 0.5]);
+    let line = Matrix::new(vec!["L1".into(), "L2".into(), "L3".into()], [vec![0], vec![1], vec![]]);
+    methods.criteria.insert("line".into(), line.with_unknown([vec![], vec![], vec![0, 2]]));
+    let classes = covering("mutant-coverage", &["p.Db", "p.P.runs"]);
+    for (first, second) in [(&methods, &classes), (&classes, &methods)] {
+        let folder = tempfile::tempdir().unwrap();
+        add(&folder, first.clone());
+        let Joined { dataset, warnings, .. } = add(&folder, second.clone());
+        assert_eq!((&dataset.tests, dataset.costs), (&classes.tests, Some(vec![0.75, 2.0])));
+        let line = &dataset.criteria["line"];
+        assert_eq!([line.row(0), line.unknown().unwrap().row(0)], [[0], [2]]);
+        assert!(warnings[0].contains("class as one test"), "{warnings:?}");
+    }
+}
+
+#[test]
+fn another_universe_is_refused() {
+    let with_line = |criterion, line: &str| {
+        let mut dataset = covering(criterion, &["t1"]);
+        dataset.attributes.insert("universe".into(), vec![line.into()]);
+        dataset
+    };
+    let folder = tempfile::tempdir().unwrap();
+    add(&folder, with_line("a", "1 2"));
+    add(&folder, with_line("b", "1 2"));
+    let error = add_to(folder.path(), "sir", with_line("c", "2 1").into()).unwrap_err();
+    assert!(error.to_string().contains("the universes differ"), "{error}");
+}
+
+#[test]
+fn coverage_that_is_imported_again_does_not_keep_the_old_source() {
+    let mut coverage = covering("line", &["a"]);
+    coverage.details.requirements[0].file = "a.py".into();
+    let mut with_source = coverage.clone();
+    with_source.details.sources.insert("a.py".into(), vec!["old".into()]);
+    let folder = tempfile::tempdir().unwrap();
+    add(&folder, with_source);
+    assert_eq!(add(&folder, costing(&["a"], &[1.0])).dataset.details.sources.len(), 1);
+    assert!(add(&folder, coverage).dataset.details.sources.is_empty());
+}

@@ -3,6 +3,7 @@
 mod clock;
 mod plain;
 mod robot;
+mod robot_source;
 mod wording;
 
 use std::collections::{HashMap, HashSet};

@@ -9,8 +9,10 @@ use suitelab_formats::{Element, Xml};
 use suitelab_model::Result;
 
 use super::clock;
+use super::robot_source::Source;
 use super::wording::{Wording, joined};
 use crate::builder::Builder;
+use crate::trace::RobotName;
 use crate::{Message, Phase, Sequence};
 
 /// Elements that can hold keywords or log messages and are no keywords.
@@ -26,6 +28,7 @@ pub(super) fn read(path: &Path, wording: &Wording, include_failed: bool, builder
     let is_version_2 = xml.attribute(&root, "generator")?.is_some_and(|generator| generator.contains("bot 2."));
     let mut walk = Walk {
         xml,
+        file: path,
         wording,
         include_failed,
         is_version_2,
@@ -56,6 +59,7 @@ pub(super) fn read(path: &Path, wording: &Wording, include_failed: bool, builder
 
 struct Walk<'a> {
     xml: Xml<'a>,
+    file: &'a Path,
     wording: &'a Wording,
     include_failed: bool,
     is_version_2: bool,
@@ -95,14 +99,11 @@ struct Log {
 impl Walk<'_> {
     fn suite(&mut self, suite: &Element, prefix: &str) -> Result<()> {
         let name = format!("{prefix}{}", self.name(suite)?);
+        let mut source = None;
         while let Some(child) = self.xml.child(suite)? {
             match child.name() {
                 "suite" => self.suite(&child, &format!("{name}."))?,
-                "test" => {
-                    let name = format!("{name}.{}", self.name(&child)?);
-                    let span = self.step(&child, Phase::Body)?.span;
-                    self.close(name, true, span);
-                }
+                "test" => self.test(&child, suite, &name, &mut source)?,
                 "kw" => {
                     let (phase, words) = match self.kind(&child)?.as_str() {
                         "teardown" => (Phase::SuiteTeardown, "suite teardown"),
@@ -110,7 +111,7 @@ impl Walk<'_> {
                     };
                     let span = self.step(&child, phase)?.span;
                     if !self.messages.is_empty() {
-                        self.close(format!("{name} ({words})"), false, span);
+                        self.close(format!("{name} ({words})"), None, span);
                     }
                 }
                 _ => {}
@@ -119,14 +120,28 @@ impl Walk<'_> {
         Ok(())
     }
 
-    fn close(&mut self, name: String, is_test: bool, span: Option<(f64, f64)>) {
+    /// `source` is the suite's file, which is read for its first test.
+    fn test(&mut self, test: &Element, suite: &Element, suite_name: &str, source: &mut Option<Source>) -> Result<()> {
+        let file = self.xml.attribute(suite, "source").ok().flatten().unwrap_or_default();
+        let source = source.get_or_insert_with(|| Source::find(&file, self.file));
+        let (name, line) = (self.name(test)?, self.xml.attribute(test, "line")?.and_then(|line| line.parse().ok()));
+        let written = source.written(&name, line);
+        let robot_name =
+            RobotName { written: format!("{suite_name}.{}", written.unwrap_or(&name)), is_checked: written.is_some() };
+        let span = self.step(test, Phase::Body)?.span;
+        self.close(format!("{suite_name}.{name}"), Some(robot_name), span);
+        Ok(())
+    }
+
+    /// Ends a sequence, which is a test if it has a `robot_name`.
+    fn close(&mut self, name: String, robot_name: Option<RobotName>, span: Option<(f64, f64)>) {
         let mut messages = mem::take(&mut self.messages);
         messages.shrink_to_fit();
         self.untimed += messages.iter().filter(|message| message.time.is_none()).count();
         let is_steady = clock::rebase(&mut messages, span.map(|(start, _)| start));
         self.unsteady += usize::from(!is_steady);
         let seconds = span.filter(|_| is_steady).and_then(clock::seconds);
-        self.builder.sequences.push(Sequence { name, is_test, seconds, messages });
+        self.builder.sequences.push(Sequence { name, is_test: robot_name.is_some(), seconds, messages, robot_name });
     }
 
     /// Reads a test, a keyword or a control structure, and adds its messages. In the answer, a keyword has itself.

@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use suitelab_model::{Dataset, Matrix};
+use suitelab_model::{Dataset, Matrix, PARTIAL_COST};
 
-use super::merge::PARTIAL_COST;
 use super::names;
 use crate::import::java::is_class;
 

@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 
 use suitelab_model::details::{Details, Outcome};
-use suitelab_model::{Dataset, Error, Matrix, Result};
+use suitelab_model::{Dataset, Error, Matrix, PARTIAL_COST, Result};
 
 use super::{Joined, classes, names, record};
 
 const FAULTS: &str = "faults";
 const KILLS: &str = "kills";
 const COSTS: &str = "costs";
-/// The column of `tests.csv` that holds the costs while some test has none.
-pub(super) const PARTIAL_COST: &str = "partial_cost";
+/// The column of `tests.csv` with each test's line of SIR's universe.
+const UNIVERSE: &str = "universe";
 
 /// The names of a dataset's matrices, and `costs`.
 pub(super) fn parts(dataset: &Dataset) -> BTreeSet<String> {
@@ -49,11 +49,18 @@ pub(super) fn merge(mut old: Dataset, mut new: Dataset) -> Result<Joined> {
         let help = "spell the tests alike or choose another folder; files of one kind go in one command";
         return Err(Error::input(message).help(help));
     }
+    check_universe(&old, &new, &places)?;
     let mut partners = vec![None; old.tests.len()];
     for (test, place) in places.iter().enumerate() {
         place.iter().for_each(|&place| partners[place] = Some(test));
     }
     clear(&mut old, &new, &replaced);
+    if !is_fixed {
+        // The text that an earlier import found may be older than this coverage, which would then seem to be of it.
+        let files: BTreeSet<&String> = new.details.requirements.iter().map(|row| &row.file).collect();
+        let is_coverage = new.kills.is_none() && replaced.iter().any(|part| new.criteria.contains_key(part));
+        old.details.sources.retain(|file, _| !(is_coverage && files.contains(file)));
+    }
     record::forget(&mut old, &replaced, &kept);
 
     let node_ids = names::NodeIds::new(old.tests.iter().chain(&new.tests));
@@ -110,6 +117,22 @@ pub(super) fn merge(mut old: Dataset, mut new: Dataset) -> Result<Joined> {
     joined.warnings.extend(settle_costs(&mut old));
     joined.dataset = old;
     Ok(joined)
+}
+
+/// The tests of a universe are named by their places, so equal names are equal tests only in the same universe.
+fn check_universe(old: &Dataset, new: &Dataset, places: &[Option<usize>]) -> Result<()> {
+    let Some((here, there)) = old.attributes.get(UNIVERSE).zip(new.attributes.get(UNIVERSE)) else { return Ok(()) };
+    let mut pairs =
+        places.iter().zip(there).filter_map(|(place, there)| Some((&old.tests[(*place)?], &here[(*place)?], there)));
+    match pairs.find(|(_, here, there)| !here.is_empty() && !there.is_empty() && here.trim() != there.trim()) {
+        Some((test, here, there)) => {
+            let message = format!(
+                "the universes differ: test \"{test}\" is {here:?} in the dataset, and {there:?} in the import"
+            );
+            Err(Error::input(message).help("join only data of the same universe, or choose another folder"))
+        }
+        None => Ok(()),
+    }
 }
 
 /// Removes the replaced parts, and the details of every part that `new` brings.
@@ -170,7 +193,8 @@ fn arrange(dataset: &mut Dataset, rows: &[Option<usize>]) -> Option<String> {
     details.loops.retain_mut(|count| renumber(&mut count.test));
     details.sequences.retain_mut(|sequence| renumber(&mut sequence.test));
     let mut warning = None;
-    for outcomes in [&mut details.fault_outcomes, &mut details.mutant_outcomes].into_iter().filter(|it| !it.is_empty())
+    for outcomes in
+        [&mut details.fault_outcomes, &mut details.mutant_outcomes].into_iter().filter(|rows| !rows.is_empty())
     {
         let arranged: Option<Vec<Vec<Outcome>>> = rows.iter().map(|row| Some(outcomes[(*row)?].clone())).collect();
         if arranged.is_none() {
@@ -230,8 +254,7 @@ fn append_new<T: PartialEq>(old: &mut Vec<T>, mut new: Vec<T>) {
 
 /// Costs count only when every test has one; else says which have none.
 fn settle_costs(dataset: &mut Dataset) -> Option<String> {
-    let cost = |cell: &String| cell.parse().ok().filter(|cost| (0.0..f64::INFINITY).contains(cost));
-    let costs: Vec<Option<f64>> = dataset.attributes.get(PARTIAL_COST)?.iter().map(cost).collect();
+    let costs = dataset.partial_costs()?;
     let lacking = dataset.tests.iter().zip(&costs).filter(|(_, cost)| cost.is_none());
     let lacking: Vec<&String> = lacking.map(|(test, _)| test).collect();
     if lacking.is_empty() {

@@ -2,11 +2,18 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use suitelab_model::canonical_name;
+
 /// For each of `new`, its place in `old`: that of the same name, else of the only other spelling of it.
 pub(super) fn pair(old: &[String], new: &[String]) -> Vec<Option<usize>> {
     let index: HashMap<&str, usize> = old.iter().map(String::as_str).zip(0..).collect();
     let mut places: Vec<Option<usize>> = new.iter().map(|name| index.get(name.as_str()).copied()).collect();
-    let taken: HashSet<usize> = places.iter().flatten().copied().collect();
+    let mut taken: HashSet<usize> = places.iter().flatten().copied().collect();
+    // A letter with an accent has two forms in Unicode.
+    let canonical: HashMap<_, usize> = old.iter().map(|name| canonical_name(name)).zip(0..).collect();
+    for (place, name) in places.iter_mut().zip(new).filter(|(place, _)| place.is_none()) {
+        *place = canonical.get(&canonical_name(name)).copied().filter(|&place| taken.insert(place));
+    }
 
     let mut by_key: HashMap<String, Vec<usize>> = HashMap::new();
     for (place, name) in old.iter().enumerate().filter(|(place, _)| !taken.contains(place)) {
@@ -15,7 +22,8 @@ pub(super) fn pair(old: &[String], new: &[String]) -> Vec<Option<usize>> {
     let candidates = |name: &str| -> BTreeSet<usize> {
         let types = without_types(name).1;
         // Overloads are different tests.
-        let fits = |&place: &usize| types.is_none() || without_types(&old[place]).1.is_none_or(|it| Some(it) == types);
+        let fits =
+            |&place: &usize| types.is_none() || without_types(&old[place]).1.is_none_or(|own| Some(own) == types);
         keys(name).filter_map(|key| by_key.get(&key)).flatten().copied().filter(fits).collect()
     };
     let open: Vec<_> =
@@ -45,7 +53,7 @@ pub(super) fn preferred<'a>(old: &'a str, new: &'a str) -> &'a str {
 
 /// The name as `package.Class.method[parameters]`. Major's `Class[method]` looks like parameters, so it has two.
 fn keys(name: &str) -> impl Iterator<Item = String> {
-    let (name, _) = without_types(name);
+    let (name, _) = without_types(&canonical_name(name));
     let (head, parameters) = name.split_at(name.find('[').unwrap_or(name.len()));
     let dotted = match head.split_once("::") {
         Some((file, rest)) => {
@@ -70,7 +78,8 @@ pub(super) fn class_of(name: &str) -> Option<String> {
 fn without_types(name: &str) -> (String, Option<String>) {
     let name = without_junit4_class(name);
     let split = name.split_once(['(', '{']).and_then(|(head, rest)| Some((head, rest.split_once([')', '}'])?)));
-    let is_java = |text: &str, signs: &str| text.chars().all(|it| it.is_alphanumeric() || signs.contains(it));
+    let is_java =
+        |text: &str, signs: &str| text.chars().all(|letter| letter.is_alphanumeric() || signs.contains(letter));
     match split {
         Some((head, (types, tail)))
             if is_java(head, "._$#:") && is_java(types, "._$, []") && (tail.is_empty() || tail.starts_with('[')) =>
@@ -105,7 +114,8 @@ impl NodeIds {
             module.ends_with("_test") || module.rsplit('.').next().is_some_and(|file| file.starts_with("test_"))
         };
         let known = splits().find_map(|(module, rest)| Some((self.files.get(module)?.clone(), rest)));
-        let usual = || splits().find(|(module, _)| is_usual(module)).map(|(it, rest)| (it.replace('.', "/"), rest));
+        let usual =
+            || splits().find(|(module, _)| is_usual(module)).map(|(module, rest)| (module.replace('.', "/"), rest));
         let found = known.or_else(usual).filter(|_| !self.files.is_empty() && !head.contains(['/', ':', '#']));
         let id = found.map(|(file, rest)| format!("{file}.py::{}{parameters}", rest.replace('.', "::")));
         id.filter(|id| !self.taken.contains(id)).unwrap_or_else(|| name.to_owned())
@@ -149,6 +159,11 @@ mod tests {
                 assert_eq!([preferred(a, group[0]), preferred(group[0], a)], [group[0]; 2]);
             }
         }
+    }
+
+    #[test]
+    fn unicode_forms_pair_in_any_spelling() {
+        assert_eq!(check(&["caf\u{e9}", "a.py::t[\u{e9}]"], &["a.t[e\u{301}]", "cafe\u{301}"]), [Some(1), Some(0)]);
     }
 
     #[test]

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use percent_encoding::percent_decode_str;
+use suitelab_model::canonical_name;
 
 use crate::import::mutation_runs::one_line;
 
@@ -87,10 +88,14 @@ pub(super) fn short(name: &str) -> String {
 /// Short names, except those that would then be equal, as those of overloads are.
 pub(super) fn shorten(tests: &mut [String]) {
     let short: Vec<String> = tests.iter().map(|test| short(test)).collect();
-    let mut counts = HashMap::<&str, usize>::new();
-    short.iter().for_each(|name| *counts.entry(name).or_default() += 1);
+    let mut counts = HashMap::<_, usize>::new();
+    short.iter().for_each(|name| *counts.entry(canonical_name(name)).or_default() += 1);
     for (test, name) in tests.iter_mut().zip(&short) {
-        *test = if counts[name.as_str()] == 1 { name.clone() } else { test.replace('\n', "\\n").replace('\r', "\\r") };
+        *test = if counts[&canonical_name(name)] == 1 {
+            name.clone()
+        } else {
+            test.replace('\n', "\\n").replace('\r', "\\r")
+        };
     }
 }
 

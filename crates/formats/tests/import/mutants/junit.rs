@@ -46,8 +46,11 @@ fn times_follow_the_locale_that_the_file_shows() {
     assert_eq!(seconds(&["1,234.5", "1,234", "1.234", "1e-3"]), [1234.5, 1234.0, 1.234, 0.001]);
     assert_eq!(seconds(&["1.234,5", "1,234", "0,125", "1\u{a0}234,5"]), [1234.5, 1.234, 0.125, 1234.5]);
     assert_eq!(seconds(&["1.234", "1,234,567"]), [1.234, 1_234_567.0]);
-    refused(read(&["2", "1,234"]), ":3: the time \"1,234\" could have");
-    refused(read(&["0,5", "1.234"]), ":3: the time \"1.234\" could have");
+    for (sure, doubtful) in [("2", "1,234"), ("0,5", "1.234")] {
+        let imported = read(&[sure, doubtful]).unwrap();
+        assert_eq!(imported.dataset.tests, ["p.T.t0"]);
+        assert!(imported.warnings[0].contains(&format!(":3: the time \"{doubtful}\" could have")));
+    }
     for time in ["-1", "NaN", "inf", "5ms", "1,2,3", "12,34.5", "1.2.3"] {
         refused(read(&[time]), "is not a number of seconds");
     }
@@ -116,4 +119,77 @@ fn corpus_reports_have_their_tests_and_total_times() {
         let costs = from_corpus(junit, &format!("junit/{name}.xml")).unwrap().dataset.costs.unwrap();
         assert!(costs.len() == tests && (costs.iter().sum::<f64>() - total).abs() < 1e-9, "{name}: {costs:?}");
     }
+}
+
+fn cases(suite: &str, cases: &[(&str, &str, &str)]) -> Result<Imported> {
+    let case = |(class, name, body): &(&str, &str, &str)| {
+        format!("<testcase classname='{class}' name='{name}' time='1'>{body}</testcase>")
+    };
+    import(junit, format!("<testsuite name='{suite}'>{}</testsuite>", String::from_iter(cases.iter().map(case))))
+}
+
+#[test]
+fn an_odd_case_is_passed_over_and_counted() {
+    let text = report(&["0.5", "NaN", "undefined", "-170.5"])
+        .replace("</testsuite>", "<testcase name='' time='1'/></testsuite>");
+    let imported = import(junit, text).unwrap();
+    assert_eq!(costs(&imported), ["p.T.t0 0.5"]);
+    assert!(imported.warnings[0].starts_with("odd cases are passed over: 4, such as"), "{:?}", imported.warnings);
+}
+
+#[test]
+fn a_tests_output_may_be_any_bytes() {
+    let text = b"<testsuite><testcase name='a' time='1'><system-out>\xff\0 & &#27;</system-out></testcase></testsuite>";
+    assert_eq!(costs(&import(junit, text).unwrap()), ["a 1"]);
+    assert_eq!(costs(&cases("", &[("", "\u{fffd}", "")]).unwrap()), ["\u{fffd} 1"]);
+}
+
+#[test]
+fn a_folders_other_files_are_passed_over_and_its_reports_share_a_locale() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in
+        [("a", report(&["1,234"])), ("b", report(&["0,5"]).replace("t0", "u")), ("c", "<coverage/>".into())]
+    {
+        std::fs::write(folder.path().join(name).with_extension("xml"), text).unwrap();
+    }
+    let imported = junit(&[folder.path().into()]).unwrap();
+    assert_eq!(costs(&imported), ["p.T.t0 1.234", "p.T.u 0.5"]);
+    assert!(imported.warnings[0].contains("c.xml:1: the root element is <coverage>"));
+}
+
+#[test]
+fn hooks_and_runs_without_a_method_are_no_tests() {
+    let failed = "<error/>";
+    let imported = cases(
+        "",
+        &[
+            ("p.T", "", failed),
+            ("p.T", "p.T", failed),
+            ("p.T", "initializationError", failed),
+            ("cart", "\"before all\" hook for \"adds\"", failed),
+            ("Suite", "[BeforeSuite]", ""),
+            ("p.T", "[1] 0", ""),
+            ("p.T", "repetition 1 of 2", ""),
+            ("p.T", "[0] 4 (twice)", ""),
+            ("Io.Reads", "Io.Reads", failed),
+            ("a list", "[1] is first", ""),
+        ],
+    );
+    let imported = imported.unwrap();
+    assert_eq!(imported.dataset.tests, ["p.T.[0] 4 (twice)", "Io.Reads", "a list.[1] is first"]);
+    assert!(imported.warnings[0].contains("Gradle") && imported.warnings[1].contains("hook"));
+    refused(cases("", &[("p.T", "[1] 0", "")]), "displayname.default");
+}
+
+#[test]
+fn pytests_doctests_have_their_node_ids() {
+    let all = [
+        ("pkg.calc", "pkg.calc.add", ""),
+        ("src.pkg.calc", "pkg.calc", ""),
+        ("docs.a.txt", "a.txt", ""),
+        ("test_a", "test_a", ""),
+        ("", "tests.test_broken", "<error/>"),
+    ];
+    let expected = ["pkg/calc.py::pkg.calc.add", "src/pkg/calc.py::pkg.calc", "docs/a.txt::a.txt", "test_a.test_a"];
+    assert_eq!(cases("pytest", &all).unwrap().dataset.tests, expected);
 }

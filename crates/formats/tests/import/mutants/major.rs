@@ -56,9 +56,8 @@ fn a_test_that_ran_twice_is_one_test() {
 fn files_that_disagree_are_refused() {
     refused(with("killMap.csv", "TestNo,MutantNo\n9,1"), "killMap.csv:2: testMap.csv has no test 9");
     refused(with("killMap.csv", "TestNo,MutantNo\n1,9"), "killMap.csv:2: mutants.log has no mutant 9");
-    refused(with("killMap.csv", "TestNo,MutantNo\n1,1\n1,2"), "kill.csv:3: the status is LIVE");
-    refused(with("kill.csv", "MutantNo,Status\n1,FAIL\n2,FAIL"), "kill.csv:3: the status is FAIL");
-    refused(with("mutants.log", "1:LVR:0:POS:p.A:7:0 |==> 1\n2:LVR:0"), "mutants.log:2: ");
+    refused(with("kill.csv", "MutantNo,Status\n1,LIVE\n2,FAIL"), "kill.csv:2: the status is LIVE");
+    refused(with("mutants.log", "Compiling\n1:LVR:0:POS:p.A:7:0 |==> 1"), "mutants.log:1: ");
     refused(import_named(major, &files(&[vec![2]])[1..]), "exportKillMap");
 }
 
@@ -92,4 +91,28 @@ fn corpus_folders_have_their_counts() {
         assert_eq!((counts(&dataset), dataset.caveats.len()), (expected, 0), "{name}");
         assert_eq!(dataset.kills.unwrap().column_counts().iter().filter(|&&count| count > 0).count(), killed);
     }
+}
+
+#[test]
+fn a_name_may_hold_commas_quotes_and_line_breaks() {
+    for (text, name) in [
+        ("TestNo,TestName,Runtime\n1,p.T[a[0: \"x\",2]],5\n", "p.T.a[0: \"x\",2]"),
+        ("TestNo,TestName\n1,p.T[a[x\n7,y]]\n", "p.T.a[x 7,y]"),
+        ("TestNo,TestName\n1,\"p.T[a[x,y]]\"\n", "p.T.a[x,y]"),
+        ("TestNo,TestName\n1,\n", "test 1"),
+    ] {
+        assert_eq!(with("testMap.csv", text).unwrap().dataset.tests, [name]);
+    }
+}
+
+#[test]
+fn one_odd_record_costs_only_itself() {
+    let imported = with("kill.csv", "MutantNo,Status\n1,FAIL\n2,FAIL").unwrap();
+    assert_eq!(kills(&imported.dataset), ["p.T.t0 1"]);
+    assert!(imported.warnings[0].contains("kill.csv:3: the status is FAIL"));
+    assert!(imported.dataset.caveats[0].starts_with("For 1 of 2 mutants"));
+
+    let imported = with("mutants.log", "1:LVR:0\n2:LVR:0:POS:p.A:7:a ?\n1: 0 |==> 1").unwrap();
+    assert_eq!(kills(&imported.dataset), ["p.T.t0 10"]);
+    assert!(imported.warnings[0].contains("mutants.log:1: "));
 }

@@ -126,3 +126,102 @@ fn corpus_reports_hold_first_killers() {
         assert!(dataset.tests.iter().all(|test| test.starts_with("edu.hm.") && !test.contains("engine")));
     }
 }
+
+/// `J` and `V` stand for the ids of the class `p.T` in JUnit 5 and of `p.V` in its engine for JUnit 4.
+fn lists(ran: u32, [killers, passed, covering]: [&str; 3]) -> (String, String) {
+    let text = format!(
+        "<killingTests>{killers}</killingTests><succeedingTests>{passed}</succeedingTests>\
+         <coveringTests>{covering}</coveringTests>"
+    );
+    let text = text
+        .replace('J', "p.T.[engine:junit-jupiter]/[class:p.T]")
+        .replace('V', "p.V.[engine:junit-vintage]/[runner:p.W]");
+    (format!("KILLED' numberOfTestsRun='{ran}"), text.replace('W', "V"))
+}
+
+fn import_lists(mutations: &[(String, String)]) -> Imported {
+    import(pit, report(&Vec::from_iter(mutations.iter().map(|(status, text)| (status.as_str(), text))))).unwrap()
+}
+
+// The lists in these tests have the shapes that PIT 1.25 wrote for such classes.
+#[test]
+fn a_failed_container_is_a_kill_for_the_covering_tests_in_it() {
+    let (a, b, inner) = ("J/[method:a()]", "J/[method:b()]", "J/[nested-class:N]/[method:c()]");
+    let (each, run) = ("J/[test-template:e(int)]", "J/[test-template:e(int)]/[test-template-invocation:#1]");
+    let old = "V/[test:%5Bx%5D|y%5D]/[test:t%5Bx%5D|y%5D(p.W)]";
+    let all = [a, b, inner, run].join("|");
+    let imported = import_lists(&[
+        lists(0, ["J|J|J|J", "", &all]),
+        // @AfterAll fails after each test has passed.
+        lists(4, ["J|J|J|J", &all, &all]),
+        lists(1, ["J/[nested-class:N]", a, &format!("{a}|{inner}")]),
+        lists(0, [each, "", run]),
+        lists(1, ["V/[test:initializationError(p.W)]", "", old]),
+    ]);
+    assert_eq!(
+        kills(&imported.dataset),
+        ["p.T.a 11000", "p.T.b 11000", "p.T$N.c 11100", "p.T.e[1] 11010", "p.V.t[x]|y] 00001"]
+    );
+    assert_eq!((imported.dataset.caveats.len(), imported.warnings.len()), (0, 1));
+    assert!(imported.warnings[0].ends_with("\"p.T\", \"p.T$N\", \"p.T.e\" and 1 more"), "{:?}", imported.warnings);
+}
+
+#[test]
+fn other_tests_of_a_failed_container_are_unknown() {
+    let (a, b) = ("J/[method:a()]", "J/[method:b()]");
+    let both = format!("{a}|{b}");
+    // In the last, @AfterAll failed after one of the two.
+    let dataset = import_lists(&[lists(0, ["J", "", a]), lists(1, [b, "", b]), lists(2, ["J", &both, &both])]).dataset;
+    assert_eq!(kills(&dataset), ["p.T.a 10?", "p.T.b ?1?"]);
+    assert_eq!(coverage(&dataset), ["p.T.a 101", "p.T.b ?11"]);
+}
+
+#[test]
+fn a_class_that_ran_beside_its_methods_is_no_test() {
+    for class in ["p.T.p.T(p.T)", "p.T(p.T)", "p.T.p.T", "p.T", "p.T._"] {
+        let (a, b) = ("p.T.a(p.T)", "p.T.b(p.T)");
+        let imported =
+            import_lists(&[lists(2, [class, b, &format!("{class}|{b}")]), lists(2, [a, b, &format!("{a}|{b}")])]);
+        assert_eq!(kills(&imported.dataset), ["p.T.b ?0", "p.T.a ?1"], "{class}");
+        assert!(imported.warnings[0].contains("classes"));
+    }
+    let testng = import_lists(&[lists(2, ["p.T.a|p.T._", "p.T.b", "p.T._"])]).dataset;
+    assert_eq!((kills(&testng), testng.caveats.len()), (vec!["p.T.a 1".into(), "p.T.b 0".into()], 0));
+}
+
+#[test]
+fn a_class_that_runs_as_a_whole_is_one_test() {
+    let plain = "p.P.runs(p.P)";
+    let both = format!("p.Db|{plain}");
+    let imported = import_lists(&[lists(3, ["p.Db", &both, &both]), lists(0, ["p.Db", "", "p.Db"])]);
+    assert_eq!(kills(&imported.dataset), ["p.Db 11", "p.P.runs 00"]);
+    assert!(imported.dataset.caveats.is_empty() && imported.warnings[0].contains("each is one test"));
+}
+
+#[test]
+fn what_xml_forbids_is_read() {
+    let text = report(&[("KILLED", "<killingTest>p.T.a &#0; &#55357;&#56832; &#xD800; & &nbsp;</killingTest>")]);
+    assert_eq!(import(pit, text).unwrap().dataset.tests, ["p.T.a \u{fffd} 😀 \u{fffd} & &nbsp;"]);
+}
+
+#[test]
+fn an_odd_mutant_is_passed_over_and_counted() {
+    let killer = "<killingTests>a</killingTests>";
+    let imported = import(pit, report(&[("DEAD", killer), ("SURVIVED", killer), ("KILLED", killer)])).unwrap();
+    assert_eq!(imported.dataset.kills.unwrap().columns(), ["M3"]);
+    assert!(imported.dataset.caveats[0].starts_with("For 2 of 3 mutants"));
+    assert!(imported.warnings[0].contains(":3: \"DEAD\" is not a status"));
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_bar_in_a_name_does_not_split_it(methods in prop::collection::btree_set("t[a|\\[\\]().]{0,6}", 1..6)) {
+        let written = Vec::from_iter(methods.iter().map(|method| format!("p.T.{method}(p.T)|p.Db")));
+        let text = report(&[("KILLED", format!("<killingTests>{}</killingTests>", written.join("|")))]);
+        let mut tests = import(pit, text).unwrap().dataset.tests;
+        tests.retain(|test| test != "p.Db");
+        prop_assert_eq!(tests, Vec::from_iter(methods.iter().map(|method| format!("p.T.{method}"))));
+    }
+}

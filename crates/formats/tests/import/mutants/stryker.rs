@@ -75,10 +75,8 @@ fn namesakes_and_undefined_tests_stay_apart() {
 fn wrong_files_are_refused() {
     let good = full(&[vec![2, 2], vec![1, 1]]);
     refused(import(stryker, good.replace("Killed", "Dead")), "unknown variant `Dead`");
-    refused(import(stryker, good.replace("Killed", "Survived")), "mutant \"0\" has a killer");
+    refused(import(stryker, good.replace("Killed", "Survived")), "mutant \"0\": it has a killer");
     refused(import(stryker, good.replace("1.0", "3")), "schemaVersion is \"3\"");
-    refused(import(stryker, good.replacen("\"id\": \"1\"", "\"id\": \"0\"", 1)), "two mutants have the id");
-    refused(import(stryker, good.replace("\"id\": \"1\"", "\"id\": \"0\"")), "two tests have the id");
 }
 
 proptest! {
@@ -109,4 +107,51 @@ fn corpus_reports_have_their_counts() {
     assert!(bailed.caveats[0].contains("not a kill matrix"));
 
     refused(from_corpus(stryker, "stryker/scala-example.json"), "names no test");
+}
+
+#[test]
+fn a_static_mutant_is_complete_only_if_the_whole_suite_ran() {
+    let killed = |completed: u32| json!({ "status": "Killed", "static": true, "killedBy": ["0"], "coveredBy": ["0", "1"], "testsCompleted": completed });
+    let read = |runner: &str, mutants| {
+        let text = report(json!({ "disableBail": true, "testRunner": runner }), &["a", "b", "c"], mutants);
+        import(stryker, text).unwrap().dataset
+    };
+    let dataset = read("mocha", json!([killed(3), killed(2)]));
+    assert_eq!(kills(&dataset), ["a 11", "b 0?", "c 0?"]);
+    assert!(dataset.caveats[0].contains("cut short"));
+    // The survivor shows that one test is always skipped.
+    let survivor = json!({ "status": "Survived", "static": true, "testsCompleted": 2 });
+    assert_eq!(kills(&read("mocha", json!([killed(2), survivor]))), ["a 10", "b 00", "c 00"]);
+    assert_eq!(kills(&read("jest", json!([killed(2)]))), ["a 1", "b 0", "c 0"]);
+}
+
+#[test]
+fn a_title_that_the_mutant_changed_is_no_test() {
+    let mutants = json!([{ "status": "Killed", "killedBy": ["is 0", "1"], "coveredBy": ["0", "1"] }]);
+    let mut text: Value =
+        serde_json::from_str(&report(json!({ "disableBail": true }), &["is 2", "b", "c"], mutants)).unwrap();
+    text["framework"] = json!({ "name": "StrykerJS" });
+    let imported = import(stryker, text.to_string()).unwrap();
+    assert_eq!(kills(&imported.dataset), ["is 2 ?", "b 1", "c 0"]);
+    assert!(imported.warnings[0].ends_with("\"is 0\""));
+}
+
+#[test]
+fn odd_records_cost_only_themselves() {
+    let mutants = json!([
+        { "status": "Dead" },
+        { "status": "Survived", "killedBy": ["0"] },
+        { "status": "Killed", "killedBy": ["0"] },
+        { "status": "Killed", "killedBy": ["1"] },
+    ]);
+    let text = report(json!({ "disableBail": true }), &["a", ""], mutants).replace("\"id\": \"3\"", "\"id\": \"2\"");
+    let Imported { dataset, warnings, .. } = import(stryker, text).unwrap();
+    assert_eq!(kills(&dataset), ["a 10", "a.spec.js: (no name) 01"]);
+    assert_eq!(dataset.kills.unwrap().columns(), ["2", "2 #2"]);
+    assert!(dataset.caveats[0].starts_with("For 2 of 4 mutants") && warnings.len() == 3, "{warnings:?}");
+
+    let twice = report(Value::Null, &["a", "b"], json!([{ "status": "Killed", "killedBy": ["0"] }]));
+    let imported = import(stryker, twice.replace("\"id\": \"1\"", "\"id\": \"0\"")).unwrap();
+    assert_eq!(kills(&imported.dataset), ["a 1"]);
+    assert!(imported.warnings[0].ends_with("one test with it: \"b\""));
 }
