@@ -9,8 +9,9 @@ use crate::cell::{Cell, Value, significant};
 /// Follows a disagreeing cell, so that the mark needs no colour.
 pub(crate) const DISAGREES: &str = "†";
 
-/// The most rows, and characters in a cell, that are set for reading. The CSV has all.
+/// The most rows, columns, and characters in a cell, that are set for reading. The CSV has all.
 const MOST_ROWS: usize = 1000;
+const MOST_COLUMNS: usize = 1000;
 const LONGEST_CELL: usize = 1000;
 
 /// A header and rows of as many cells. The first column names the rows.
@@ -112,6 +113,7 @@ impl Table {
         // A listing is reached only through its row.
         let has_listings = self.rows.iter().flatten().any(|cell| cell.listing.is_some());
         let shown = if has_listings { self.rows.len() } else { self.rows.len().min(MOST_ROWS) };
+        let (width, columns) = (self.header.len(), self.header.len().min(MOST_COLUMNS));
         let end = |cell: &Cell| match &cell.value {
             Value::Text(text) => text.char_indices().nth(LONGEST_CELL).map(|(at, _)| at),
             _ => None,
@@ -119,10 +121,12 @@ impl Table {
         let has_long_cells = self.rows[..shown].iter().flatten().any(|cell| end(cell).is_some());
         let cuts = [
             (shown < self.rows.len()).then(|| format!("Only the first {shown} of {} rows are shown.", self.rows.len())),
+            (columns < width).then(|| format!("Only the first {columns} of {width} columns are shown.")),
             has_long_cells.then(|| format!("Cells are cut after {LONGEST_CELL} characters.")),
         ];
         let cuts = cuts.into_iter().flatten().reduce(|first, second| format!("{first} {second}"))?;
-        let mut table = Self { header: self.header.clone(), rows: self.rows[..shown].to_vec(), data: None };
+        let rows = self.rows[..shown].iter().map(|row| row.iter().take(columns).cloned().collect()).collect();
+        let mut table = Self { header: self.header[..columns].to_vec(), rows, data: None };
         for cell in table.rows.iter_mut().flatten() {
             if let (Some(end), Value::Text(text)) = (end(cell), &mut cell.value) {
                 text.replace_range(end.., "…");

@@ -91,32 +91,46 @@ impl<'a> Groups<'a> {
         Some(format!(" {}", self.scored.scope.fewer_units(counts)?))
     }
 
-    fn sample(&self, category: usize, technique: &Technique, score: &Score) -> Vec<f64> {
-        let of = |subject: &&Subject| -> Vec<f64> {
-            let mut trials = self.scored.trials(subject, technique, score);
-            trials.retain(|trial| match self.by {
-                Grouping::Suite => *trial.suite == self.suites[category],
-                Grouping::Size => self.sizes[category].contains(&trial.size),
-                _ => true,
-            });
-            trials.iter().filter_map(|trial| trial.scores.get(score.metric)).collect()
-        };
-        match (self.by, &self.scored.scope.subjects[..]) {
-            (Grouping::Subject, subjects) => of(&subjects[category]),
-            (_, [subject]) => of(subject),
-            _ => self.scored.scope.unit_means(|subject| mean(&of(&subject))),
+    /// A technique's values on one subject, in each category of suites or sizes; else all in one list.
+    fn on_subject(&self, subject: &Subject, technique: &Technique, score: &Score) -> Vec<Vec<f64>> {
+        if self.by == Grouping::Suite {
+            let values = self.scored.by_suite(subject, technique, score);
+            return self.suites.iter().map(|suite| values.get(&**suite).into_iter().copied().collect()).collect();
         }
+        if self.by != Grouping::Size {
+            return vec![self.scored.suite_values(subject, technique, score)];
+        }
+        let trials = self.scored.trials(subject, technique, score);
+        let of = |sizes: &RangeInclusive<usize>| {
+            let sized = trials.iter().filter(|trial| sizes.contains(&trial.size));
+            sized.filter_map(|trial| trial.scores.get(score.metric)).collect()
+        };
+        self.sizes.iter().map(of).collect()
+    }
+
+    /// A technique's values in each category, or in its own where the categories are the techniques.
+    fn sample(&self, technique: &Technique, score: &Score) -> Vec<Vec<f64>> {
+        let scope = self.scored.scope;
+        let subjects: Vec<_> =
+            scope.subjects.iter().map(|subject| self.on_subject(subject, technique, score)).collect();
+        if !self.over_subjects() {
+            return subjects.concat();
+        }
+        let names = || scope.subjects.iter().map(|subject| &*subject.name);
+        let means = |category: usize| {
+            scope.results.study.programs.means(names().zip(subjects.iter().map(|values| mean(&values[category]))))
+        };
+        (0..subjects[0].len()).map(means).collect()
     }
 
     /// For each series, its name and its values in each category.
     pub(super) fn samples(&self, score: &Score) -> Vec<(String, Vec<Vec<f64>>)> {
         let techniques = self.scored.techniques.iter();
         if self.by == Grouping::Technique {
-            let groups = techniques.enumerate().map(|(at, technique)| self.sample(at, technique, score));
+            let groups = techniques.flat_map(|technique| self.sample(technique, score));
             return vec![(score.metric.title().into(), groups.collect())];
         }
-        let groups = |technique| (0..self.categories.len()).map(|at| self.sample(at, technique, score)).collect();
-        techniques.map(|technique| (words::label(technique), groups(technique))).collect()
+        techniques.map(|technique| (words::label(technique), self.sample(technique, score))).collect()
     }
 
     /// For each series, the paper's value in each category.
