@@ -94,3 +94,13 @@ fn bad_input_is_refused_with_its_place() {
     Folder::new(&[("t.csv", "old,new\n1,2\n3,fast\n")]).refuses(&TWO, "t.csv:3");
     Folder::new(&[("t.csv", "old,new\n1,\n")]).refuses(&TWO, "no row");
 }
+
+#[test]
+fn many_rows_named_like_a_summary_are_data_and_get_few_warnings() {
+    let rows = |name: &'static str| (0..200).map(move |row| format!("{name},{}.25,{}.5\n", row % 7, row % 11 + 1000));
+    let table: String =
+        ["technique,old,new\n".to_owned()].into_iter().chain(rows("additional")).chain(rows("total")).collect();
+    let found = compare(&table, &["--resamples", "100"]);
+    assert_eq!(found["n"], 400);
+    assert!(found["warnings"].as_array().unwrap().len() < 25, "{}", found["warnings"]);
+}

@@ -1,5 +1,6 @@
 //! Each command, driven through the binary.
 
+mod caveats;
 mod compare;
 mod failed_writes;
 mod folders;

@@ -44,7 +44,8 @@ fn only_the_pairwise_mode_finds_a_setup_inside_another() {
         "whole,a,setup,4,8,0,0,,1",
         "whole,b,setup,5,2,2,1,1,0",
     ];
-    assert_eq!(table.lines().skip(1).collect::<Vec<_>>(), expected);
+    let caveat = "made: The trace is synthetic: it was generated, and no program ran.";
+    assert_eq!(table.lines().skip(1).collect::<Vec<_>>(), expected.map(|row| format!("{row},\"{caveat}\"")));
 }
 
 #[test]

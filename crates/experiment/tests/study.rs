@@ -2,7 +2,7 @@
 
 use suitelab_experiment::{Results, Study, Subject, Suite, run};
 use suitelab_formats::{TomlFile, read_dataset};
-use suitelab_model::{FaultSet, Metric, Result, Silent};
+use suitelab_model::{Dataset, FaultSet, Matrix, Metric, Result, Silent};
 
 const SEEDED: Option<FaultSet> = Some(FaultSet::Seeded);
 const RANDOM_SUITES: &str = "[suites]\nkind = 'random'\ncount = 30\nsize = { min = 1, max = 4 }\n";
@@ -167,5 +167,24 @@ fn budgets_and_sizes_may_be_lists() {
 fn the_ceiling_beside_each_order_is_that_of_optimal() {
     for trial in study(&format!("{RANDOM_SUITES}[[prioritize]]\ntechnique = 'optimal'")).unwrap().trials {
         assert_eq!(trial.scores.get(Metric::CeilingApfd), trial.scores.get(Metric::Apfd));
+    }
+}
+
+#[test]
+fn the_subsuming_score_is_left_out_only_where_nothing_needs_it() {
+    let mut dataset = Dataset::new(vec!["T1".into(), "T2".into()]);
+    dataset.criteria.insert("branch".into(), Matrix::new(vec!["B".into()], [vec![0], vec![0]]));
+    // M3 is subsumed, and greedy keeps T1 alone.
+    dataset.kills = Some(Matrix::new(["M1", "M2", "M3"].map(String::from).into(), [[0, 2], [1, 2]]));
+    for (keys, score) in [
+        ("", Some(50.0)),
+        ("metrics = ['ssr', 'fdl']", None),
+        ("metrics = ['ssr']\nfault_sets = ['subsuming']", Some(50.0)),
+        ("metrics = ['ssr']\nfigures = [{ kind = 'bars', metrics = ['subsuming_score'] }]", Some(50.0)),
+    ] {
+        let toml = format!("datasets = ['s']\nreduce = [{{ technique = 'greedy' }}]\n{keys}");
+        let study = Study::parse(TomlFile::new("study.toml", toml)).unwrap();
+        let results = run(study, vec![Subject::new("s", dataset.clone())], &Silent).unwrap();
+        assert_eq!(results.trials[0].scores.get(Metric::SubsumingScore), score, "{keys}");
     }
 }

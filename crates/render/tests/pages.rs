@@ -9,7 +9,8 @@ use suitelab_render::{
 
 /// A page with `name` in every place that takes text.
 fn page(name: &str) -> Page {
-    let caption = || Caption::new(name, name).number(name).text(name).link(Link::new(name, "#item"));
+    let caption =
+        || Caption::new(name, name).number(name).text(name).caveats(vec![name.into()]).link(Link::new(name, "#item"));
     let mut table = Table::new([name]);
     table.row([Cell::text(name).link("#item").note(name).emphasised(true).disagrees(true)]);
     let panel = BarPanel::new(Axis::new(name), [BarSeries::new(name, [1.0]).marks(name, [0.5])]).reference(name, 2.0);
@@ -118,4 +119,22 @@ fn a_ragged_table_is_an_error_that_names_it() {
     section.table(Caption::new("t", "Sizes").number("Table 2"), table);
     let error = Page::new("title").section(section).render().unwrap_err();
     assert_eq!(error.to_string(), "Table 2: Sizes: row 1 has 1 cells for 2 columns");
+}
+
+#[test]
+fn a_long_table_is_cut_for_reading_and_whole_in_its_csv() {
+    let mut table = Table::new(["Row", "Names"]);
+    table.row(["first".to_owned(), "é".repeat(1001)]);
+    (2..=1001).for_each(|row| _ = table.row([format!("row{row}"), String::new()]));
+    let mut section = Section::new("Long");
+    section.table(Caption::new("long", "Long").caveats(vec!["=Beware,\nof this.".into()]), table);
+    let files = files(Page::new("Long").section(section));
+    for path in ["index.html", "tables/long.md", "tables/long.tex"] {
+        let text = &files[path];
+        assert!(text.contains("row1000") && !text.contains("row1001") && text.matches('é').count() == 1000, "{path}");
+        assert!(text.contains("first 1000 of 1001 rows") && text.contains("Beware"), "{path}");
+    }
+    let lines: Vec<&str> = files["tables/long.csv"].lines().collect();
+    assert_eq!(lines[..2], ["Row,Names,Caveats", &format!("first,{},\"'=Beware, of this.\"", "é".repeat(1001))]);
+    assert_eq!(lines[1001..], ["row1001,,As in the first row."]);
 }

@@ -111,9 +111,10 @@ fn an_imported_mutant_with_an_unknown_cell_is_no_survivor() {
         suites = { kind = 'fixed', lists = { two = ['T1', 'T2'] } }
         tables = [{ kind = 'survivors' }]";
     let files = draw(&run_on(toml, vec![dataset])).unwrap();
+    let caveat = "s1: Scores take 1 unknown cell (kills) as not covered or not detected, and may be wrong.";
     assert_eq!(
         Grid::new(&files, "surviving-mutants").0[1..],
-        [["a.cpp:4:9 relational", "", "a < b", "a < 3", "", "1"]]
+        [["a.cpp:4:9 relational", "", "a < b", "a < 3", "", "1", caveat]]
     );
     let page = text(&files, "index.html");
     assert!(page.contains("Left out: 1 mutant") && !page.contains("exit status"));

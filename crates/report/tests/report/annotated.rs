@@ -36,7 +36,7 @@ fn annotated_lines_show_what_the_named_suite_does() {
     let suites = "suites = { kind = 'fixed', lists = { two = ['T1', 'T2'] } }";
     let toml = format!("{GREEDY}\n{suites}\ntables = [{{ kind = 'annotated-source', suite = 'two' }}]");
     let files = draw(&run_on(&toml, vec![with_source()])).unwrap();
-    let counts = ["2", "1", "2", "1", "5", "3", "1", "1", "1"];
+    let counts = ["2", "1", "2", "1", "5", "3", "1", "1", "1", "s1: Some code was not measured: a.cpp:6 (odd)."];
     assert_eq!(Grid::new(&files, "annotated-source").row(&["s1", "two", "a.cpp"])[3..], counts);
     assert!(text(&files, "index.html").contains("href=\"sources/s1-a.cpp.html\""));
     let page = text(&files, "sources/s1-a.cpp.html");
@@ -59,7 +59,8 @@ fn annotated_lines_show_what_the_named_suite_does() {
 fn annotated_source_is_a_default_only_where_there_is_source() {
     let files = draw(&run_on(GREEDY, vec![mutated(), with_source()])).unwrap();
     let rows = Grid::new(&files, "annotated-source").0;
-    assert_eq!(rows[1..], [["s2", "pool", "a.cpp", "2", "2", "2", "1", "5", "4", "1", "0", "1"]]);
+    let caveat = "s2: Some code was not measured: a.cpp:6 (odd).";
+    assert_eq!(rows[1..], [["s2", "pool", "a.cpp", "2", "2", "2", "1", "5", "4", "1", "0", "1", caveat]]);
     let asked = run_on(&format!("{GREEDY}\ntables = [{{ kind = 'annotated-source' }}]"), vec![mutated()]);
     assert!(draw(&asked).unwrap_err().to_string().contains("does not hold source text"));
 }

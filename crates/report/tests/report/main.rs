@@ -2,6 +2,7 @@
 
 mod adequacy;
 mod annotated;
+mod counts;
 mod defaults;
 mod designs;
 mod du_paths;
