@@ -20,7 +20,6 @@ const CONTROLS: [&str; 12] =
     ["for", "iter", "if", "branch", "try", "while", "group", "variable", "return", "break", "continue", "error"];
 /// Before 4.0, control structures were written as keywords of these types.
 const CONTROL_TYPES: [&str; 6] = ["for", "foritem", "for iteration", "if", "else if", "else"];
-const DAMAGED: &str = "give the file as Robot Framework wrote it";
 
 /// Adds the file's sequences, and gives warnings.
 pub(super) fn read(path: &Path, wording: &Wording, include_failed: bool, builder: &mut Builder) -> Result<Vec<String>> {
@@ -38,6 +37,8 @@ pub(super) fn read(path: &Path, wording: &Wording, include_failed: bool, builder
         failed: 0,
         untimed: 0,
         unsteady: 0,
+        undecided: 0,
+        odd_times: 0,
     };
     let mut has_suite = false;
     while let Some(child) = walk.xml.child(&root)? {
@@ -51,6 +52,8 @@ pub(super) fn read(path: &Path, wording: &Wording, include_failed: bool, builder
     }
     let warnings = [
         (walk.failed, "messages of failed keywords, left out unless --include-failed is given"),
+        (walk.undecided, "tests, keywords or control structures without a known status, taken as not run"),
+        (walk.odd_times, "times that cannot be read, and are passed over"),
         (walk.untimed, "messages without a time"),
         (walk.unsteady, "tests, setups or teardowns whose times are left out because the clock ran backwards"),
     ];
@@ -71,6 +74,8 @@ struct Walk<'a> {
     failed: usize,
     untimed: usize,
     unsteady: usize,
+    undecided: usize,
+    odd_times: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -173,7 +178,7 @@ impl Walk<'_> {
         let (mut status, mut has_keywords, mut arguments, mut logs) = (None, false, Vec::new(), Vec::new());
         while let Some(child) = self.xml.child(element)? {
             match child.name() {
-                "status" => status = Some((self.verdict(&child)?, self.span(&child)?)),
+                "status" => status = self.verdict(&child)?.zip(Some(self.span(&child)?)),
                 "arg" => arguments.push(self.xml.text(&child)?),
                 "arguments" => {
                     while let Some(argument) = self.xml.child(&child)? {
@@ -198,8 +203,8 @@ impl Walk<'_> {
                 _ => {}
             }
         }
-        let missing = || self.xml.error(element, format!("<{}> has no <status>", element.name())).help(DAMAGED);
-        let (verdict, span) = status.ok_or_else(missing)?;
+        self.undecided += usize::from(status.is_none());
+        let (verdict, span) = status.unwrap_or((Verdict::NotRun, None));
         Ok(Content { verdict, span, has_keywords, arguments, logs })
     }
 
@@ -254,17 +259,17 @@ impl Walk<'_> {
         })
     }
 
-    fn verdict(&self, status: &Element) -> Result<Verdict> {
-        match &*self.xml.attribute(status, "status")?.unwrap_or_default() {
+    fn verdict(&self, status: &Element) -> Result<Option<Verdict>> {
+        Ok(match &*self.xml.attribute(status, "status")?.unwrap_or_default() {
             // A keyword that skips its test did run.
-            "PASS" | "SKIP" => Ok(Verdict::Passed),
-            "FAIL" => Ok(Verdict::Failed),
-            "NOT RUN" | "NOT_RUN" | "NOT SET" => Ok(Verdict::NotRun),
-            other => Err(self.xml.error(status, format!("{other:?} is no status")).help(DAMAGED)),
-        }
+            "PASS" | "SKIP" => Some(Verdict::Passed),
+            "FAIL" => Some(Verdict::Failed),
+            "NOT RUN" | "NOT_RUN" | "NOT SET" => Some(Verdict::NotRun),
+            _ => None,
+        })
     }
 
-    fn span(&self, status: &Element) -> Result<Option<(f64, f64)>> {
+    fn span(&mut self, status: &Element) -> Result<Option<(f64, f64)>> {
         let Some(start) = self.time(status, &["start", "starttime"], clock::instant)? else { return Ok(None) };
         let end = match self.time(status, &["elapsed"], clock::elapsed)? {
             Some(elapsed) => Some(start + elapsed),
@@ -274,11 +279,12 @@ impl Walk<'_> {
     }
 
     /// The first of these attributes that has a value.
-    fn time(&self, element: &Element, names: &[&str], parse: fn(&str) -> Option<f64>) -> Result<Option<f64>> {
+    fn time(&mut self, element: &Element, names: &[&str], parse: fn(&str) -> Option<f64>) -> Result<Option<f64>> {
         for name in names {
             if let Some(text) = self.xml.attribute(element, name)?.filter(|text| !["", "N/A"].contains(&&**text)) {
-                let wrong = || self.xml.error(element, format!("{name}={text:?} is no time")).help(DAMAGED);
-                return parse(&text).map(Some).ok_or_else(wrong);
+                let time = parse(&text);
+                self.odd_times += usize::from(time.is_none());
+                return Ok(time);
             }
         }
         Ok(None)

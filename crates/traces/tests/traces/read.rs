@@ -125,6 +125,15 @@ fn plain_traces_are_read_as_they_are_saved() {
 }
 
 #[test]
+fn an_odd_keyword_costs_only_itself() {
+    let output = "<robot><suite name='S'><test name='T'><kw name='Lost'/><kw name='Odd'><status status='?'/></kw>\
+                  <kw name='K'><status status='PASS' start='soon'/></kw><status status='PASS'/></test></suite></robot>";
+    let (trace, warnings) = read(output, |_| ()).unwrap();
+    assert_eq!(timed(&trace, 0), [("K", None)]);
+    assert!(warnings[0].ends_with("taken as not run: 2") && warnings[1].ends_with("passed over: 1"), "{warnings:?}");
+}
+
+#[test]
 fn nesting_up_to_the_limit_fits_on_the_stack() {
     let nested = |depth| {
         let (open, close) = ("<kw name='K'>".repeat(depth), "<status status='PASS'/></kw>".repeat(depth));

@@ -39,8 +39,9 @@ const GINKGO_HOOKS: [&str; 7] = [
 /// pytest writes a node id with dots, and its last part as the `name`.
 pub(super) fn pytest(class: &str, name: &str, failed: bool) -> (String, Kind) {
     if class.is_empty() || name.is_empty() {
-        // A file that could not be collected.
-        return (one_line(&format!("{class}{name}")), if failed { Kind::Hook } else { Kind::Test });
+        // A file that could not be collected stands there as its module.
+        let is_module = failed && name.chars().all(|letter| letter.is_alphanumeric() || "._-".contains(letter));
+        return (one_line(&format!("{class}{name}")), if is_module { Kind::Hook } else { Kind::Test });
     }
     // Only a doctest has dots in its own name. Joined by one more, its file could not be told from it.
     if !name.split('[').next().unwrap_or(name).contains('.') {

@@ -91,8 +91,8 @@ impl Listed {
             let found: Vec<String> = found.map(|number| names::short(self.name(number))).collect();
             (!found.is_empty()).then(|| format!("{what}: {}", some_of(&found)))
         };
-        let shared = "these are classes or other containers, not tests; where one failed, as in @BeforeAll, the tests in \
-                      it that PIT ran are killers and the others unknown";
+        let shared = "these are classes or other containers, not tests; where one failed, as in @BeforeAll, the kill goes \
+                      to the tests in it that are known to fail with it";
         let whole = "PIT names no test inside these classes or containers, so each is one test, as JUnit 4's are with \
                      @BeforeClass, @AfterClass or @ClassRule";
         warning(true, shared).into_iter().chain(warning(false, whole)).collect()
@@ -103,7 +103,7 @@ impl Listed {
     }
 
     /// Takes the containers out of the lists, and puts in what they say about their tests.
-    pub(super) fn open(&self, lists: &mut Lists) -> Inside {
+    pub(super) fn open(&self, lists: &mut Lists, ran_no_test: bool) -> Inside {
         let mut inside = Inside::default();
         let mut containers: Vec<u32> = lists.all().filter(|&number| !self.is_test(number)).collect();
         if containers.is_empty() {
@@ -119,8 +119,14 @@ impl Listed {
             inside.unsure.extend(members);
             let failures = lists.killers.iter().filter(|&&killer| killer == container).count();
             let started: Vec<u32> = members.iter().copied().filter(|member| covering.contains(member)).collect();
+            let prefix = names::prefix(self.name(container));
+            let ran_inside = killers.iter().chain(&passed).any(|&other| self.name(other).starts_with(&prefix));
             if failures == 0 {
                 inside.passed.extend(members.iter().filter(|_| passed.contains(&container)));
+            } else if !ran_inside && !covering.contains(&container) && (ran_no_test || !started.is_empty()) {
+                // It failed before any test started, so it fails for each. PIT counts a set-up's code as covered by
+                // the first test only.
+                lists.killers.extend(members);
             } else if covering.contains(&container) || started.is_empty() {
                 // The container ran as a whole. Unless one of its tests is named as failing, any may have.
                 doubted.extend(members.iter().filter(|_| !members.iter().any(|member| killers.contains(member))));

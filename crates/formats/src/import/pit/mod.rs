@@ -6,8 +6,8 @@ mod names;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use suitelab_model::Result;
 use suitelab_model::details::{Mutant, MutantStatus};
-use suitelab_model::{Error, Result};
 
 use self::containers::{Listed, Lists};
 use super::Imported;
@@ -104,7 +104,7 @@ fn read_fields(xml: &mut Xml, element: &Element, listed: &mut Listed) -> Result<
     Ok(Mutation { mutant, fate: Fate::NotRun, lists, is_full, ran_no_test: false })
 }
 
-fn read_status(xml: &Xml, element: &Element, mutation: &mut Mutation) -> Result<(), Error> {
+fn read_status(xml: &Xml, element: &Element, mutation: &mut Mutation) -> Result<()> {
     mutation.ran_no_test = xml.attribute(element, "numberOfTestsRun")?.is_some_and(|count| count == "0");
     let status = xml.attribute(element, "status")?.unwrap_or_default();
     match status.trim() {
@@ -130,7 +130,7 @@ fn run(mutation: Mutation, listed: &Listed, tests: &HashMap<u32, u32>) -> Run {
     // A result that PIT takes from its history repeats a killer and runs nothing. Nor does a class that fails to start.
     let failed_to_start = lists_covering && lists.killers.iter().all(|&killer| listed.is_container(killer));
     let is_full = is_full && (!ran_no_test || failed_to_start);
-    let inside = listed.open(&mut lists);
+    let inside = listed.open(&mut lists, ran_no_test);
     let ran: Vec<u32> = [&lists.killers[..], &lists.passed].concat();
     let known: HashSet<&u32> = ran.iter().chain(&inside.passed).collect();
     let extent = match fate {

@@ -145,7 +145,7 @@ fn import_lists(mutations: &[(String, String)]) -> Imported {
 
 // The lists in these tests have the shapes that PIT 1.25 wrote for such classes.
 #[test]
-fn a_failed_container_is_a_kill_for_the_covering_tests_in_it() {
+fn a_failed_container_is_a_kill_for_the_tests_in_it() {
     let (a, b, inner) = ("J/[method:a()]", "J/[method:b()]", "J/[nested-class:N]/[method:c()]");
     let (each, run) = ("J/[test-template:e(int)]", "J/[test-template:e(int)]/[test-template-invocation:#1]");
     let old = "V/[test:%5Bx%5D|y%5D]/[test:t%5Bx%5D|y%5D(p.W)]";
@@ -167,13 +167,15 @@ fn a_failed_container_is_a_kill_for_the_covering_tests_in_it() {
 }
 
 #[test]
-fn other_tests_of_a_failed_container_are_unknown() {
+fn a_failed_set_up_fails_every_test_and_a_failed_tear_down_those_that_ran() {
     let (a, b) = ("J/[method:a()]", "J/[method:b()]");
     let both = format!("{a}|{b}");
     // In the last, @AfterAll failed after one of the two.
-    let dataset = import_lists(&[lists(0, ["J", "", a]), lists(1, [b, "", b]), lists(2, ["J", &both, &both])]).dataset;
-    assert_eq!(kills(&dataset), ["p.T.a 10?", "p.T.b ?1?"]);
-    assert_eq!(coverage(&dataset), ["p.T.a 101", "p.T.b ?11"]);
+    let mutations =
+        [lists(0, ["J", "", a]), lists(1, ["J", a, a]), lists(1, [b, "", b]), lists(2, ["J", &both, &both])];
+    let dataset = import_lists(&mutations).dataset;
+    assert_eq!(kills(&dataset), ["p.T.a 110?", "p.T.b 1?1?"]);
+    assert_eq!(coverage(&dataset), ["p.T.a 1101", "p.T.b 1?11"]);
 }
 
 #[test]
