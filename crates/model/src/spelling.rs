@@ -16,11 +16,12 @@ pub fn canonical_name(name: &str) -> Cow<'_, str> {
 /// `what` is their plural, such as "tests".
 pub fn look_alike_warning<S: AsRef<str>>(what: &str, names: &[S]) -> Option<String> {
     const SHOWN: usize = 3;
+    const ZERO_WIDTH_SPACES: [char; 2] = ['\u{200b}', '\u{feff}'];
     let mut first_with = HashMap::new();
     let mut pairs = Vec::new();
     for name in names.iter().map(AsRef::as_ref) {
-        let words: Vec<String> = canonical_name(name).split_whitespace().map(str::to_lowercase).collect();
-        let first = *first_with.entry(words).or_insert(name);
+        let plain = canonical_name(name).to_lowercase().replace(ZERO_WIDTH_SPACES, "");
+        let first = *first_with.entry(plain.split_whitespace().collect::<Vec<_>>().join(" ")).or_insert(name);
         if first != name {
             // The debug form spells out a no-break space.
             pairs.push(format!("{first:?} and {name:?}"));

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use suitelab_model::canonical_name;
+
 use crate::{Message, Phase, Sequence, Trace};
 
 impl Trace {
@@ -28,12 +30,13 @@ impl Trace {
     }
 }
 
-/// Numbers for texts, each of which is kept once.
+/// Numbers for texts, each of which is kept once, in its canonical Unicode form.
 #[derive(Default)]
 pub(crate) struct Numbering(HashMap<Box<str>, u32>);
 
 impl Numbering {
     pub(crate) fn number(&mut self, text: &str) -> u32 {
+        let text = &*canonical_name(text);
         self.0.get(text).copied().unwrap_or_else(|| {
             let number = self.0.len() as u32;
             self.0.insert(text.into(), number);
@@ -69,7 +72,7 @@ pub(crate) struct Tests(HashMap<String, (usize, f64)>);
 
 impl Tests {
     pub(crate) fn push(&mut self, builder: &mut Builder, test: &str, text: &str, seconds: Option<f64>) {
-        let (place, clock) = self.0.entry(test.to_owned()).or_insert_with(|| {
+        let (place, clock) = self.0.entry(canonical_name(test).into_owned()).or_insert_with(|| {
             builder.sequences.push(Sequence {
                 name: test.into(),
                 is_test: true,

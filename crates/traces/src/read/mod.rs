@@ -11,7 +11,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use suitelab_model::Result;
+use suitelab_model::{Result, canonical_name, look_alike_warning};
 
 use self::wording::Wording;
 use crate::builder::Builder;
@@ -53,6 +53,9 @@ pub fn read_trace(paths: &[PathBuf], options: &ReadOptions) -> Result<(Trace, Ve
         warnings.push(warning.to_owned());
     }
     warnings.extend(make_distinct(&mut trace.sequences));
+    let names: Vec<&str> = trace.sequences.iter().map(|sequence| sequence.name.as_str()).collect();
+    warnings.extend(look_alike_warning("tests", &names));
+    warnings.extend(look_alike_warning("messages", &trace.texts));
     Ok((trace, warnings))
 }
 
@@ -69,14 +72,15 @@ fn is_xml(path: &Path) -> bool {
 
 /// Numbers the later uses of a name, and says so.
 fn make_distinct(sequences: &mut [Sequence]) -> Option<String> {
-    let taken: HashSet<String> = sequences.iter().map(|sequence| sequence.name.clone()).collect();
+    let key = |name: &str| canonical_name(name).into_owned();
+    let taken: HashSet<String> = sequences.iter().map(|sequence| key(&sequence.name)).collect();
     let mut uses: HashMap<String, usize> = HashMap::new();
     let (mut renamed, mut first) = (0, None);
     for sequence in sequences {
-        let number = uses.entry(sequence.name.clone()).or_default();
+        let number = uses.entry(key(&sequence.name)).or_default();
         *number += 1;
         if *number > 1 {
-            while taken.contains(&format!("{} ({number})", sequence.name)) {
+            while taken.contains(&key(&format!("{} ({number})", sequence.name))) {
                 *number += 1;
             }
             sequence.name = format!("{} ({number})", sequence.name);

@@ -50,7 +50,13 @@ pub(super) fn read(path: &Path, wording: &Wording, builder: &mut Builder) -> Res
         let wrong = |problem: &str| Error::input(problem).at(path, line).help(FORM);
         let (test, message, seconds) = match cells[..] {
             [only] if only.is_empty() || only.starts_with('#') => continue,
-            [test, message, ..] if is_header(test, message, cells.get(2), messages == 0) => continue,
+            [test, message, ..] if is_header(test, message, cells.get(2), messages == 0) => {
+                if let Some(unit) = cells.get(2).filter(|name| names_other_unit(name)) {
+                    let error = Error::input(format!("the header says {unit:?}, and times are read as seconds"));
+                    return Err(error.at(path, line).help("convert the times, and head their column \"seconds\""));
+                }
+                continue;
+            }
             [_] => return Err(wrong("the line has no tab with a message after it")),
             ["", ..] => return Err(wrong("the line names no test")),
             [_, "", ..] => return Err(wrong("the message is empty")),
@@ -84,9 +90,17 @@ fn cells(line: &str) -> Vec<Cow<'_, str>> {
 
 /// Files that were joined have a header further down too, where only its third word tells it from a message.
 fn is_header(test: &str, message: &str, third: Option<&&str>, is_first: bool) -> bool {
-    test.eq_ignore_ascii_case("test")
-        && message.eq_ignore_ascii_case("message")
-        && third.map_or(is_first, |third| third.starts_with(char::is_alphabetic))
+    let is_one_of = |cell: &str, names: &[&str]| names.iter().any(|name| cell.eq_ignore_ascii_case(name));
+    is_one_of(test, &["test", "test case", "testcase", "test name", "test_name"])
+        && is_one_of(message, &["message", "step", "keyword", "event", "action"])
+        && third.map_or(is_first, |third| third.starts_with(char::is_alphabetic) && *third != "NA")
+}
+
+/// Whether a column's name is such as `time (ms)`.
+fn names_other_unit(name: &str) -> bool {
+    const UNITS: [&str; 10] =
+        ["ms", "millis", "milliseconds", "us", "µs", "microseconds", "ns", "nanoseconds", "min", "minutes"];
+    name.to_lowercase().split(|letter: char| !letter.is_alphabetic()).any(|word| UNITS.contains(&word))
 }
 
 fn duration(cell: &str) -> Result<f64> {

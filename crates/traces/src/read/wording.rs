@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use regex::{Captures, Regex};
-use suitelab_model::{Error, Result};
+use suitelab_model::{Error, Result, canonical_name};
 
 use super::ReadOptions;
 
@@ -34,7 +34,7 @@ impl Wording {
     pub(super) fn masked<'t>(&self, text: &'t str) -> Cow<'t, str> {
         // A mask such as `\d*` also matches between any two letters.
         let stand_in = |found: &Captures| if found[0].is_empty() { "" } else { "<*>" };
-        self.masks.iter().fold(text.into(), |text, mask| match mask.replace_all(&text, stand_in) {
+        self.masks.iter().fold(canonical_name(text), |text, mask| match mask.replace_all(&text, stand_in) {
             Cow::Owned(changed) => changed.into(),
             Cow::Borrowed(_) => text,
         })
@@ -43,7 +43,8 @@ impl Wording {
     /// For a log message that matches: the text to compare, and the payload if it is no part of that.
     pub(super) fn logged(&self, log: &str) -> Option<(String, Option<String>)> {
         let pattern = self.pattern.as_ref()?;
-        let groups = pattern.regex.captures(log)?;
+        let log = canonical_name(log);
+        let groups = pattern.regex.captures(&log)?;
         let id = groups.get(pattern.id)?.as_str();
         let payload = pattern.payload.and_then(|group| groups.get(group)).filter(|payload| !payload.is_empty());
         let payload = payload.map(|payload| self.masked(payload.as_str()));
@@ -76,7 +77,7 @@ impl Pattern {
 }
 
 fn compile(expression: &str, what: &str) -> Result<Regex> {
-    Regex::new(expression).map_err(|error| {
+    Regex::new(&canonical_name(expression)).map_err(|error| {
         Error::input(format!("the {what} is no regular expression: {error}"))
             .help("write a backslash before a bracket or another sign that stands for itself")
     })

@@ -51,6 +51,22 @@ fn timed(trace: &Trace, sequence: usize) -> Vec<(&str, Option<(f64, f64)>)> {
 }
 
 #[test]
+fn equal_spellings_are_one_test_or_message_and_look_alikes_are_named() {
+    let file = "Test case\tStep\ne\u{301}\tcaf\u{e9}\n\u{e9}\tcafe\u{301}\nb\topen it\nB\topen\u{a0}it\n";
+    let (trace, warnings) = read(file, |_| ()).unwrap();
+    let tests: Vec<_> = trace.sequences.iter().map(|test| (test.name.as_str(), test.messages.len())).collect();
+    assert_eq!(tests, [("e\u{301}", 2), ("b", 1), ("B", 1)]);
+    assert_eq!(trace.texts, ["caf\u{e9}", "open it", "open\u{a0}it"]);
+    assert!(warnings[0].contains(r#""b" and "B""#) && warnings[1].contains(r#""open\u{a0}it""#), "{warnings:?}");
+}
+
+#[test]
+fn times_in_another_unit_are_not_taken_for_seconds() {
+    let error = read("test\tmessage\tTime (ms)\na\tb\t250\n", |_| ()).unwrap_err().to_string();
+    assert!(error.contains(":1: the header says \"Time (ms)\""), "{error}");
+}
+
+#[test]
 fn leaf_keywords_keep_their_place_phase_and_time() {
     let (trace, warnings) = read(OUTPUT, |_| ()).unwrap();
     let sequences: Vec<_> = trace.sequences.iter().map(|s| (s.name.as_str(), s.is_test, s.seconds)).collect();
