@@ -12,6 +12,7 @@
 //! # Ok::<(), suitelab_model::Error>(())
 //! ```
 
+mod cells;
 mod dataset;
 pub mod export;
 mod files;
@@ -21,18 +22,19 @@ mod patch;
 mod records;
 mod sheet;
 mod staging;
+mod table;
 mod test_list;
 mod text;
 mod toml_file;
 mod xml;
 
-pub use dataset::{dataset_files, read_dataset};
+pub use dataset::{dataset_files, read_dataset, read_stored_dataset};
 pub use files::Files;
 pub use lock::FolderLock;
 pub use patch::read_patch;
 pub use records::{read_records, write_records};
 pub use sheet::{Row, Sheet, as_text, from_text};
-pub use test_list::read_test_list;
+pub use test_list::{Listed, TestLists, read_test_list};
 pub use text::read_text;
 pub use toml_file::TomlFile;
 #[doc(hidden)]

@@ -42,7 +42,9 @@ pub(crate) fn read_mapped<T: DeserializeOwned>(
         let mut cells = StringRecord::new();
         for (column, name) in header.iter().enumerate() {
             if name == key {
-                cells.push_field(&map(row.cell(column)).map_err(|problem| row.error(problem))?);
+                // A test's name may begin or end with a space.
+                let mapped = map(row.verbatim(column)).or_else(|_| map(row.cell(column)));
+                cells.push_field(&mapped.map_err(|problem| row.error(problem))?);
             } else {
                 cells.push_field(row.verbatim(column));
             }

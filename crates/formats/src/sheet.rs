@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use csv::StringRecord;
+use csv::{QuoteStyle, StringRecord};
 use suitelab_model::{Error, Result};
 
 use crate::read_text;
@@ -27,6 +27,8 @@ pub struct Sheet {
     front: usize,
     /// For each column, whether it shows that the doubtful mark is its decimal mark.
     settled: Vec<OnceLock<bool>>,
+    /// Where each line ends. A reader that passes over many odd rows asks for many lines.
+    line_ends: OnceLock<Vec<usize>>,
 }
 
 /// A row of a [`Sheet`], with a cell for each column.
@@ -57,7 +59,7 @@ impl Sheet {
                 if !header.is_empty() && is_header(&header) {
                     // A cell may hold another separator, so the first header that its rows fit beats a wider one.
                     let mut body = top[row + 1..].iter().filter(|cells| filled(cells) > 0).peekable();
-                    let is_table = header.len() > 1 && body.peek().is_some() && body.all(|it| fits(it, header.len()));
+                    let is_table = header.len() > 1 && body.peek().is_some() && body.all(|row| fits(row, header.len()));
                     let rank = (if is_table { row } else { TITLE_ROWS }, Reverse(header.len()), row);
                     candidates.push((rank, separator, header));
                 }
@@ -70,7 +72,8 @@ impl Sheet {
             return Err(Error::input("found no header row").in_file(path).help(format!("it needs {expected}")));
         };
         let settled = vec![OnceLock::new(); header.len()];
-        let sheet = Self { path: path.to_owned(), text, separator, header, header_row, front: 0, settled };
+        let line_ends = OnceLock::new();
+        let sheet = Self { path: path.to_owned(), text, separator, header, header_row, front: 0, settled, line_ends };
         sheet.check_header()?;
         Ok(sheet)
     }
@@ -88,6 +91,10 @@ impl Sheet {
     pub(crate) fn bring_to_front(&mut self, column: usize) {
         self.header[..=column].rotate_right(1);
         self.front = column;
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
     }
 
     /// The columns' names, trimmed.
@@ -124,16 +131,16 @@ impl Sheet {
     /// The reader's own count is that of the previous row's end, before any empty lines.
     fn line(&self, cells: &StringRecord) -> usize {
         let start = cells.position().map_or(0, |position| position.byte() as usize);
-        let (before, after) = self.text.as_bytes().split_at(start);
-        let gap = after.iter().take_while(|byte| matches!(byte, b'\r' | b'\n'));
-        1 + before.iter().chain(gap).filter(|&&byte| byte == b'\n').count()
+        let gap = self.text.as_bytes()[start..].iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
+        let ends = self.line_ends.get_or_init(|| self.text.match_indices('\n').map(|(end, _)| end).collect());
+        1 + ends.partition_point(|&end| end < start + gap)
     }
 }
 
 impl Row<'_> {
     /// A cell without the space around it.
     pub fn cell(&self, column: usize) -> &str {
-        from_text(self.raw(column).trim())
+        from_name(from_text(self.raw(column).trim()))
     }
 
     /// A cell as it stands.
@@ -201,7 +208,7 @@ fn fits(cells: &StringRecord, width: usize) -> bool {
 }
 
 fn header_cells(cells: &StringRecord) -> Vec<String> {
-    cells.iter().take(filled(cells)).map(|cell| from_text(cell.trim()).to_owned()).collect()
+    cells.iter().take(filled(cells)).map(|cell| from_name(from_text(cell.trim())).to_owned()).collect()
 }
 
 fn reads_as_formula(text: &str) -> bool {
@@ -219,14 +226,39 @@ pub fn from_text(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|text| reads_as_formula(text)).unwrap_or(cell)
 }
 
+fn within_apostrophes(text: &str) -> Option<&str> {
+    text.strip_prefix('\'')?.strip_suffix('\'')
+}
+
+/// Whether there is space at an end of the text, or would be without the pairs of apostrophes around it.
+fn has_outer_space(text: &str) -> bool {
+    std::iter::successors(Some(text), |text| within_apostrophes(text)).any(|text| text.trim().len() < text.len())
+}
+
+/// A name as a cell. Readers pass over the space around a cell, so a name that begins or ends with space gets
+/// apostrophes around it.
+pub(crate) fn as_name(name: &str) -> Cow<'_, str> {
+    if has_outer_space(name) { format!("'{name}'").into() } else { name.into() }
+}
+
+/// The inverse of [`as_name`].
+pub(crate) fn from_name(cell: &str) -> &str {
+    within_apostrophes(cell).filter(|name| has_outer_space(name)).unwrap_or(cell)
+}
+
 /// Writes rows as CSV.
 pub(crate) fn write_rows<R, C>(rows: impl IntoIterator<Item = R>) -> Result<Vec<u8>>
 where
     R: IntoIterator<Item = C>,
     C: AsRef<str>,
 {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    for row in rows {
+    let mut rows = rows.into_iter().map(|row| row.into_iter().collect::<Vec<C>>()).peekable();
+    let single: Vec<Vec<C>> = std::iter::from_fn(|| rows.next_if(|row| row.len() == 1)).collect();
+    // In a table of one column, a bare cell such as `name;x` would pass for a header between other separators.
+    let is_doubtful = single.iter().any(|row| row[0].as_ref().contains([';', '\t']));
+    let style = if is_doubtful { QuoteStyle::Always } else { QuoteStyle::Necessary };
+    let mut writer = csv::WriterBuilder::new().quote_style(style).from_writer(Vec::new());
+    for row in single.into_iter().chain(rows) {
         for cell in row {
             writer.write_field(as_text(cell.as_ref()).as_bytes()).map_err(Error::system)?;
         }

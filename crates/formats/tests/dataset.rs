@@ -67,7 +67,7 @@ fn doubtful_files_are_refused_with_the_cause() {
     refused(&[("a.txt", "1\n2\n"), ("b.txt", "1\n")], "2 lines");
     refused(&[("a.txt", "1\n2\n \n")], "a.txt:3: this empty line could be a test");
     refused(&[("a.txt", "1,2\n")], "comma");
-    refused(&[("tests.csv", "test,cost\nT1,-1\n")], "the cost is");
+    refused(&[("tests.csv", "test,cost\nT1,-1\n")], "the cost of \"T1\" is \"-1\"");
     refused(&[("a.txt", "1\n"), ("dataset.toml", "format_version = 99")], "newer");
     refused(&[("a.txt", "1\n"), ("dataset.toml", "format_version = 2\ncaveats = 7")], "newer");
     refused(&[], "no matrix");

@@ -2,7 +2,9 @@
 
 mod dense;
 mod details;
+mod files;
 mod ids;
+mod join;
 mod read;
 mod sources;
 mod sparse;
@@ -10,9 +12,9 @@ mod write;
 
 use std::collections::BTreeMap;
 
-pub(crate) use dense::{Mark, looks_like_test, mark};
-pub(crate) use read::holds_dataset;
-pub use read::read_dataset;
+pub(crate) use files::part_named;
+pub(crate) use read::{holds_dataset, read_with_warnings};
+pub use read::{read_dataset, read_stored_dataset};
 use serde::{Deserialize, Serialize};
 pub use write::dataset_files;
 
@@ -21,6 +23,7 @@ const MANIFEST: &str = "dataset.toml";
 const TESTS: &str = "tests";
 const FAULTS: &str = "faults";
 const KILLS: &str = "kills";
+const COSTS: &str = "costs";
 const COST: &str = "cost";
 
 #[derive(Debug, Default, Serialize, Deserialize)]

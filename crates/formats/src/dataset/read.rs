@@ -1,14 +1,15 @@
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use suitelab_model::{Dataset, Error, Matrix, Result, Rows};
+use suitelab_model::details::Requirement;
+use suitelab_model::{Dataset, Error, Matrix, Result, Rows, canonical_name, look_alike_warning};
 
+use super::files::table_paths;
+pub(super) use super::join::join;
 use super::write::columns_path;
-use super::{COST, FAULTS, FORMAT_VERSION, KILLS, MANIFEST, Manifest, TESTS, dense, details, sparse};
+use super::{COST, COSTS, FAULTS, FORMAT_VERSION, KILLS, MANIFEST, Manifest, TESTS, dense, details, sparse};
 use crate::lock::between_writes;
-use crate::text::unreadable;
-use crate::{Sheet, TomlFile, read_records, read_text};
+use crate::table::{Contents, Origin, Table, sums};
+use crate::{TomlFile, read_records, read_text};
 
 /// A matrix as its file has it.
 struct Stored {
@@ -17,28 +18,49 @@ struct Stored {
     /// The sparse form names no tests.
     tests: Option<Vec<String>>,
     matrix: Matrix,
+    places: Vec<Requirement>,
+    warnings: Vec<String>,
 }
 
-/// Reads a dataset folder. Its files join by test name.
+/// Reads a dataset folder. Its files join by test name. What was passed over or is doubtful becomes a caveat.
 pub fn read_dataset(folder: impl AsRef<Path>) -> Result<Dataset> {
-    between_writes(folder.as_ref(), || read_folder(folder.as_ref()))
+    let (mut dataset, mut warnings) = read_with_warnings(folder.as_ref())?;
+    warnings.retain(|warning| !dataset.caveats.contains(warning));
+    dataset.caveats.extend(warnings);
+    Ok(dataset)
+}
+
+/// Reads the copy of a dataset that suitelab stored, as it was when it was used: every name means just what it says.
+pub fn read_stored_dataset(folder: impl AsRef<Path>) -> Result<Dataset> {
+    Ok(between_writes(folder.as_ref(), || read_folder(folder.as_ref(), true))?.0)
+}
+
+/// As [`read_dataset`], with the reader's own remarks apart from the caveats.
+pub(crate) fn read_with_warnings(folder: &Path) -> Result<(Dataset, Vec<String>)> {
+    between_writes(folder, || read_folder(folder, false))
 }
 
 /// Whether the folder has a table that [`read_dataset`] would read.
 pub(crate) fn holds_dataset(folder: &Path) -> Result<bool> {
-    Ok(!table_paths(folder)?.is_empty())
+    Ok(!table_paths(folder, |_| true)?.is_empty())
 }
 
-fn read_folder(folder: &Path) -> Result<Dataset> {
+fn read_folder(folder: &Path, is_literal: bool) -> Result<(Dataset, Vec<String>)> {
     let manifest = read_manifest(folder)?;
-    let mut paths = table_paths(folder)?;
-    let listed = paths.remove(TESTS).map(|path| read_tests_table(&path)).transpose()?;
+    // An earlier release may have imported a criterion under a name such as `mutant`.
+    let is_imported = |name: &str| manifest.provenance.contains_key(&format!("imported_{name}"));
+    let mut paths = table_paths(folder, |name| is_literal || is_imported(name))?;
+    // suitelab writes both of these, and its list of files may be lost in a copy.
+    let is_written = manifest.format_version > 0 && paths.contains_key(TESTS);
+    let origin = if is_written { Origin::Written } else { Origin::Folder };
+    let listed = paths.remove(TESTS).map(|path| read_tests_table(&path, origin, is_literal)).transpose()?;
+    let costs = if is_literal { None } else { paths.remove(COSTS) };
     if paths.is_empty() && listed.is_none() {
         let help = "a dataset is a folder with a file such as branch.csv or line.txt; `suitelab measure` and `suitelab import` make one";
         return Err(Error::input("the folder holds no matrix").in_file(folder).help(help));
     }
     let stored: Vec<Stored> =
-        paths.into_iter().map(|(name, path)| read_matrix(folder, name, path)).collect::<Result<_>>()?;
+        paths.into_iter().map(|(name, path)| read_matrix(folder, name, path, origin)).collect::<Result<_>>()?;
 
     let (mut dataset, lines) = match listed {
         Some(dataset) => {
@@ -53,19 +75,39 @@ fn read_folder(folder: &Path) -> Result<Dataset> {
     if dataset.tests.is_empty() {
         return Err(Error::input("the dataset has no test").in_file(folder).help("add one row a test"));
     }
-    for stored in stored {
+    let (mut places, mut warnings, mut files) = (Vec::new(), Vec::new(), Vec::new());
+    for mut stored in stored {
         let (name, path) = (stored.name.clone(), stored.path.clone());
-        let matrix = align(stored, &dataset.tests, &lines).map_err(|error| error.in_file(path))?;
+        let file = path.file_name().unwrap_or_default().to_string_lossy();
+        warnings.extend(stored.warnings.drain(..).map(|warning| format!("In {file}, {warning}.")));
+        let own = std::mem::take(&mut stored.places);
+        let matrix = align(stored, &dataset.tests, &lines).map_err(|error| error.in_file(&path))?;
         match name.as_str() {
             FAULTS => dataset.faults = Some(matrix),
             KILLS => dataset.kills = Some(matrix),
-            _ => drop(dataset.criteria.insert(name, matrix)),
+            _ => {
+                places.extend(own.into_iter().map(|place| Requirement { criterion: name.clone(), ..place }));
+                dataset.criteria.insert(name.clone(), matrix);
+            }
         }
+        files.push((name, path));
+    }
+    if let Some(path) = costs {
+        add_costs(&mut dataset, &path, origin).map_err(|error| error.in_file(&path))?;
     }
     dataset.details = details::read(folder, &dataset)?;
+    add_places(&mut dataset, places);
+    if !is_written {
+        warnings
+            .extend(look_alike_warning("tests", &dataset.tests).map(|warning| format!("In the dataset, {warning}.")));
+    } else if !is_literal {
+        for (name, path) in files {
+            check_added_sums(&dataset, &name).map_err(|error| error.in_file(path))?;
+        }
+    }
     dataset.caveats = manifest.caveats;
     dataset.provenance = manifest.provenance;
-    Ok(dataset)
+    Ok((dataset, warnings))
 }
 
 fn read_manifest(folder: &Path) -> Result<Manifest> {
@@ -76,84 +118,82 @@ fn read_manifest(folder: &Path) -> Result<Manifest> {
     TomlFile::read(path)?.parse_stored(FORMAT_VERSION)
 }
 
-/// The folder's tables by lower-case name.
-fn table_paths(folder: &Path) -> Result<BTreeMap<String, PathBuf>> {
-    let entries = fs::read_dir(folder).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
-    let mut files: Vec<PathBuf> =
-        entries.map_err(|error| unreadable(folder, &error))?.iter().map(fs::DirEntry::path).collect();
-    files.sort();
-    let mut paths = BTreeMap::new();
-    let mut workbooks = Vec::new();
-    for path in files {
-        let file = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        if let Some((name @ (TESTS | FAULTS | KILLS), "xlsx" | "xls" | "ods")) = file.rsplit_once('.') {
-            workbooks.push((name.to_owned(), path.clone()));
-        }
-        let Some((name, "csv" | "tsv" | "txt")) = file.rsplit_once('.') else { continue };
-        // Hidden files, spreadsheets' lock files and notes are no matrices.
-        if name.starts_with(['.', '~']) || ["readme", "license", "licence", "notes"].contains(&name) {
-            continue;
-        }
-        if let Some(other) = paths.insert(name.to_owned(), path.clone()) {
-            let error = Error::input(format!("{} holds \"{name}\" too", other.display()));
-            return Err(error.in_file(path).help("keep one of the two"));
-        }
-    }
-    // A missing criterion is noticed when it is asked for; missing costs or faults would change results unseen.
-    if let Some((name, path)) = workbooks.into_iter().find(|(name, _)| !paths.contains_key(name)) {
-        let error = Error::input("a dataset's tables are text, and this is a workbook").in_file(path);
-        return Err(error.help(format!("save it as {name}.csv beside it, or use `suitelab import table`")));
-    }
-    Ok(paths)
-}
-
-fn read_tests_table(path: &Path) -> Result<Dataset> {
-    let (sheet, tests, rows) = dense::read_tests(path, |sheet, row| {
-        let cost = cost_column(sheet).map(|column| {
-            let invalid = || row.error(format!("the cost is \"{}\"", row.cell(column)));
-            let cost = row.number(column)?.filter(|&cost| cost >= 0.0);
-            cost.ok_or_else(|| invalid().help("give every test a cost of 0 or more, or remove the column"))
-        });
-        let cells: Vec<String> = (0..sheet.header().len()).map(|column| row.verbatim(column).to_owned()).collect();
-        Ok((cost.transpose()?, cells))
-    })?;
+fn read_tests_table(path: &Path, origin: Origin, is_literal: bool) -> Result<Dataset> {
+    let table = Table::parse(path, read_text(path)?, origin)?;
+    let header = table.sheet.header();
+    let cost_column = if is_literal { table.sheet.column(COST) } else { table.cost_column()? };
+    let is_attribute = |&column: &usize| Some(column) != cost_column && !header[column].is_empty();
+    let columns: Vec<usize> = table.columns.iter().copied().filter(is_attribute).collect();
+    let (tests, rows) = table
+        .named_rows(|row| Ok(columns.iter().map(|&column| row.verbatim(column).to_owned()).collect::<Vec<_>>()))?;
     let mut dataset = Dataset::new(tests);
-    dataset.costs = rows.iter().map(|(cost, _)| *cost).collect();
-    for (column, name) in sheet.header().iter().enumerate().skip(1) {
-        if Some(column) != cost_column(&sheet) && !name.is_empty() {
-            dataset
-                .attributes
-                .insert(name.to_lowercase(), rows.iter().map(|(_, cells)| cells[column].clone()).collect());
-        }
+    dataset.costs = cost_column.map(|column| table.costs_in(column)).transpose()?.map(|(_, costs)| costs);
+    for (place, &column) in columns.iter().enumerate() {
+        let cells = rows.iter().map(|cells| cells[place].clone()).collect();
+        dataset.attributes.insert(header[column].to_lowercase(), cells);
     }
     Ok(dataset)
 }
 
-/// `cost`, or else such as `Costs` or `Cost (ms)`, lest every test silently cost the same.
-fn cost_column(sheet: &Sheet) -> Option<usize> {
-    let is_cost = |name: &String| {
-        let before_unit = name.split(['(', '[']).next().unwrap_or_default().trim().to_lowercase();
-        before_unit.trim_end_matches('s') == COST
-    };
-    sheet.column(COST).or_else(|| sheet.header().iter().position(is_cost))
+/// Adds the costs that have a file of their own.
+fn add_costs(dataset: &mut Dataset, path: &Path, origin: Origin) -> Result<()> {
+    let (tests, costs) = Table::parse(path, read_text(path)?, origin)?.costs()?;
+    let costs: Vec<f64> = join(&dataset.tests, &tests)?.into_iter().map(|row| costs[row]).collect();
+    if dataset.costs.as_ref().is_some_and(|listed| *listed != costs) {
+        return Err(Error::input("tests.csv has other costs").help("keep the costs in one of the two files"));
+    }
+    dataset.costs = Some(costs);
+    Ok(())
 }
 
-fn read_matrix(folder: &Path, name: String, path: PathBuf) -> Result<Stored> {
+/// The files and lines of a long table take the place of those under `details/`.
+fn add_places(dataset: &mut Dataset, places: Vec<Requirement>) {
+    let requirements = &mut dataset.details.requirements;
+    for own in places.chunk_by(|a, b| a.criterion == b.criterion) {
+        requirements.retain(|requirement| requirement.criterion != own[0].criterion);
+    }
+    requirements.extend(places);
+}
+
+/// A column that the details describe is no sum, whatever its name and its cells.
+fn check_added_sums(dataset: &Dataset, part: &str) -> Result<()> {
+    let details = &dataset.details;
+    let is_known = |name: &str| match part {
+        FAULTS => details.faults.iter().any(|fault| fault.fault == name),
+        KILLS => details.mutants.iter().any(|mutant| mutant.mutant == name),
+        _ => details.requirements.iter().any(|row| row.requirement == name && row.criterion == part),
+    };
+    let matrix = match part {
+        FAULTS => dataset.faults.as_ref(),
+        KILLS => dataset.kills.as_ref(),
+        _ => dataset.criteria.get(part),
+    };
+    matrix.map_or(Ok(()), |matrix| sums::check_added_items(matrix, is_known))
+}
+
+fn read_matrix(folder: &Path, name: String, path: PathBuf, origin: Origin) -> Result<Stored> {
     #[derive(serde::Deserialize)]
     struct Column {
         column: String,
     }
 
-    let columns = folder.join(columns_path(&name));
     let is_txt = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt"));
-    let text = is_txt.then(|| read_text(&path)).transpose()?;
-    let Some(text) = text.filter(|text| !dense::is_table(text)) else {
-        let (tests, matrix) = dense::read(&path)?;
-        return Ok(Stored { name, path, tests: Some(tests), matrix });
-    };
+    let mut text = read_text(&path)?;
+    if !is_txt || dense::is_table(&text) {
+        let Contents { tests, matrix, places, warnings } = Table::parse(&path, text, origin)?.matrix(None)?;
+        return Ok(Stored { name, path, tests: Some(tests), matrix, places, warnings });
+    }
+    let columns = folder.join(columns_path(&name));
     let declared = columns.exists().then(|| read_records::<Column>(&columns, "column")).transpose()?;
+    let is_typed = declared.is_none();
+    if is_typed && !text.is_ascii() {
+        text = canonical_name(&text).into_owned();
+    }
     let matrix = sparse::read(&path, text, declared.map(|rows| rows.into_iter().map(|row| row.column).collect()))?;
-    Ok(Stored { name, path, tests: None, matrix })
+    let words: Vec<&String> =
+        matrix.columns().iter().filter(|id| is_typed && id.contains(char::is_alphabetic)).collect();
+    let warnings = look_alike_warning("ids", &words).into_iter().collect();
+    Ok(Stored { name, path, tests: None, matrix, places: Vec::new(), warnings })
 }
 
 /// An empty line is a test that covers nothing, unless it ends a file and another file has no such test.
@@ -185,31 +225,7 @@ fn align(stored: Stored, tests: &[String], lines: &[String]) -> Result<Matrix> {
     if rows == tests && matrix.len() == tests.len() {
         return Ok(matrix);
     }
-    let explain = |error: Error| if matrix.columns().contains(&tests[0]) { error.help(dense::TURN) } else { error };
+    let turn = || format!("if the tests are in columns, {}", Origin::Folder.pass("--tests-in-columns"));
+    let explain = |error: Error| if matrix.columns().contains(&tests[0]) { error.help(turn()) } else { error };
     Ok(matrix.select_rows(&join(tests, rows).map_err(explain)?))
-}
-
-/// For each of `tests`, its place among `rows`. Both must hold the same names.
-pub(super) fn join(tests: &[String], rows: &[String]) -> Result<Vec<usize>> {
-    let index: HashMap<&str, usize> = rows.iter().map(String::as_str).zip(0..).collect();
-    let known: HashSet<&String> = tests.iter().collect();
-    let missing = listing("it has no row for", tests.iter().filter(|test| !index.contains_key(test.as_str())));
-    let strangers = listing("only this file has", rows.iter().filter(|row| !known.contains(row)));
-    let problems: Vec<String> = missing.into_iter().chain(strangers).collect();
-    if problems.is_empty() {
-        return Ok(tests.iter().map(|test| index[test.as_str()]).collect());
-    }
-    let help =
-        "files join by test name, so spell each alike; lines of a .txt file are t1, t2, … unless tests.csv names them";
-    Err(Error::input(problems.join("; ")).help(help))
-}
-
-fn listing<'a>(problem: &str, names: impl Iterator<Item = &'a String>) -> Option<String> {
-    const SHOWN: usize = 8;
-    let names: Vec<String> = names.map(|name| format!("\"{name}\"")).collect();
-    match names.len() {
-        0 => None,
-        1..=SHOWN => Some(format!("{problem} {}", names.join(", "))),
-        all => Some(format!("{problem} {} and {} more", names[..SHOWN].join(", "), all - SHOWN)),
-    }
 }

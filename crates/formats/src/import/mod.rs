@@ -1,6 +1,5 @@
 //! Other tools' files as datasets, one function a format.
 
-mod cells;
 mod coverage;
 mod coveragepy;
 mod gzoltar;
@@ -30,6 +29,8 @@ pub use sir::sir;
 pub use stryker::stryker;
 use suitelab_model::Dataset;
 pub use table::{Layout, TableOptions, table};
+
+use crate::cells;
 
 /// What was read, and what the user should hear of it.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,12 +1,15 @@
 //! Fault matrices of the Software-artifact Infrastructure Repository.
 
+use std::collections::{BTreeMap, HashSet};
+use std::fmt::Display;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use suitelab_model::{Dataset, Error, Result};
+use suitelab_model::{Dataset, Error, Matrix, Result};
 
 use super::Imported;
-use super::cells::Cells;
 use crate::read_text;
+use crate::test_list::UNIVERSE;
 
 /// The most tests, and the most versions.
 const LIMIT: usize = 10_000_000;
@@ -33,24 +36,27 @@ pub fn sir(paths: &[PathBuf]) -> Result<Imported> {
         }),
     };
 
-    let mut cells = Cells::default();
-    for test in 0..tests {
-        words.expect(&[&format!("unitest{test}")])?;
-        for version in 1..=versions {
-            let name = format!("v{version}");
-            words.expect(&[&name])?;
-            let column = cells.columns.number(&name);
-            if words.expect(&["0", "1"])? == 1 {
-                cells.set(test as u32, column);
+    // SIR sorts both as text, v1, v10, v11, …, so each is found by its number.
+    let (mut rows, mut seen_versions) = (BTreeMap::new(), HashSet::new());
+    for _ in 0..tests {
+        let test = words.numbered("unitest", 0..=tests - 1, |test| !rows.contains_key(&test))?;
+        let mut detected = Vec::new();
+        seen_versions.clear();
+        for _ in 0..versions {
+            let version = words.numbered("v", 1..=versions, |version| seen_versions.insert(version))?;
+            if words.expect("0 or 1", |word| ["0", "1"].contains(&word).then_some(word == "1"))? {
+                detected.push(version as u32 - 1);
             }
         }
+        rows.insert(test, detected);
     }
     if let Some((_, line)) = words.words.next() {
         return Err(Error::input(format!("the file goes on after its {tests} tests")).at(path, line).help(LAYOUT));
     }
     let mut dataset = Dataset::new((1..=tests).map(|line| format!("t{line}")).collect());
-    dataset.faults = Some(cells.into_matrix(tests));
-    dataset.attributes.insert("universe".into(), universe);
+    let names = (1..=versions).map(|version| format!("v{version}")).collect();
+    dataset.faults = Some(Matrix::new(names, rows.into_values()));
+    dataset.attributes.insert(UNIVERSE.into(), universe);
     Ok(dataset.into())
 }
 
@@ -70,19 +76,36 @@ struct Words<'a, W> {
 }
 
 impl<'a, W: Iterator<Item = (&'a str, usize)>> Words<'a, W> {
-    /// Which of the choices the next word is.
-    fn expect(&mut self, choices: &[&str]) -> Result<usize> {
+    /// The number in a word such as `v7`, which must be in the range and new.
+    fn numbered(
+        &mut self,
+        prefix: &str,
+        range: RangeInclusive<usize>,
+        is_new: impl FnOnce(usize) -> bool,
+    ) -> Result<usize> {
+        let number = |word: &str| {
+            let (_, digits) =
+                word.split_at_checked(prefix.len()).filter(|(head, _)| head.eq_ignore_ascii_case(prefix))?;
+            digits.parse().ok().filter(|number| range.contains(number))
+        };
+        let number =
+            self.expect(format_args!("one of {prefix}{} to {prefix}{}", range.start(), range.end()), number)?;
+        let repeated = || Error::input(format!("{prefix}{number} comes a second time")).at(self.path, self.line);
+        if is_new(number) { Ok(number) } else { Err(repeated().help(LAYOUT)) }
+    }
+
+    /// What `read` makes of the next word.
+    fn expect<T>(&mut self, expected: impl Display, read: impl FnOnce(&str) -> Option<T>) -> Result<T> {
         let found = match self.words.next() {
             Some((word, line)) => {
                 self.line = line;
-                match choices.iter().position(|choice| choice.eq_ignore_ascii_case(word)) {
-                    Some(choice) => return Ok(choice),
+                match read(word) {
+                    Some(value) => return Ok(value),
                     None => format!("{:?}", word.chars().take(40).collect::<String>()),
                 }
             }
             None => "the end of the file".to_owned(),
         };
-        let error = Error::input(format!("expected {}, not {found}", choices.join(" or ")));
-        Err(error.at(self.path, self.line).help(LAYOUT))
+        Err(Error::input(format!("expected {expected}, not {found}")).at(self.path, self.line).help(LAYOUT))
     }
 }

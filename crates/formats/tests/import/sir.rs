@@ -15,9 +15,16 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<Dataset> {
 fn write(rows: &[Vec<bool>]) -> String {
     let mut text = format!("\t{} listversions\n\t{} listtests\n", rows[0].len(), rows.len());
     text.extend((0..rows.len()).map(|test| format!("-P [v1: {test}] -I [in/{test}]\n")));
-    for (test, row) in rows.iter().enumerate() {
+    // SIR sorts tests and versions as text.
+    let sorted = |count: usize, first: usize| {
+        let mut places: Vec<usize> = (0..count).collect();
+        places.sort_by_key(|place| (place + first).to_string());
+        places
+    };
+    for test in sorted(rows.len(), 0) {
         text += &format!("unitest{test}:\n");
-        text.extend(row.iter().zip(1..).map(|(&cell, version)| format!("v{version}:\n\t{}\n", u8::from(cell))));
+        let cell = |version: usize| format!("v{}:\n\t{}\n", version + 1, u8::from(rows[test][version]));
+        text.extend(sorted(rows[0].len(), 1).into_iter().map(cell));
     }
     text
 }
@@ -26,9 +33,11 @@ fn write(rows: &[Vec<bool>]) -> String {
 fn a_matrix_that_contradicts_its_counts_is_refused_at_the_line() {
     let text = write(&[vec![true, false], vec![false, true]]);
     for (from, to, message) in [
-        ("2 listversions", "3 listversions", ":10: expected v3, not \"unitest1\""),
+        ("2 listversions", "3 listversions", ":10: expected one of v1 to v3, not \"unitest1\""),
         ("2 listtests", "99999999999 listtests", ":2: expected the count of tests"),
-        ("unitest1", "unitest0", ":10: expected unitest1"),
+        ("unitest1", "unitest0", ":10: unitest0 comes a second time"),
+        ("unitest1", "unitest2", ":10: expected one of unitest0 to unitest1"),
+        ("v2:", "v1:", ":8: v1 comes a second time"),
         ("\t0\n", "\t2\n", ":9: expected 0 or 1, not \"2\""),
         ("v2:\n\t1\n", "v2:\n\t1\nunitest2:\n", ":15: the file goes on"),
     ] {
@@ -52,6 +61,7 @@ proptest! {
         let faults = dataset.faults.unwrap();
         prop_assert_eq!((faults.len(), faults.width()), (rows.len(), rows[0].len()));
         for (test, row) in rows.iter().enumerate() {
+            prop_assert_eq!(&faults.columns()[row.len() - 1], &format!("v{}", row.len()));
             prop_assert_eq!(&dataset.tests[test], &format!("t{}", test + 1));
             prop_assert_eq!(&dataset.attributes["universe"][test], &format!("-P [v1: {test}] -I [in/{test}]"));
             prop_assert_eq!(&(0..row.len()).map(|fault| faults.get(test, fault)).collect::<Vec<_>>(), row);

@@ -12,8 +12,8 @@ use std::path::Path;
 use suitelab_model::{Dataset, Error, Result};
 
 use super::Imported;
-use crate::dataset::holds_dataset;
-use crate::{Files, FolderLock, dataset_files, read_dataset, staging};
+use crate::dataset::{holds_dataset, read_with_warnings};
+use crate::{Files, FolderLock, dataset_files, staging};
 
 /// A dataset after an import, and how the names met. After a first import the lists are empty.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -53,7 +53,8 @@ pub fn add_to(folder: &Path, format: &str, imported: Imported) -> Result<Joined>
         dataset_files(&dataset)?.replace_in(folder, |_| false)?;
         return Ok(Joined { dataset, warnings, ..Joined::default() });
     }
-    let old = read_dataset(folder).map_err(|error| error.context("the import cannot join the folder's dataset"))?;
+    let (old, _) =
+        read_with_warnings(folder).map_err(|error| error.context("the import cannot join the folder's dataset"))?;
     add_skipped(&mut dataset, skipped, &old);
     let mut joined = merge::merge(old.clone(), dataset).map_err(|error| error.in_file(folder))?;
     write_changes(folder, &old, &joined.dataset)?;

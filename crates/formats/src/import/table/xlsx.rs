@@ -9,7 +9,7 @@ use std::path::Path;
 use calamine::{Data, DataRef, Reader, SheetType, SheetVisible, Xlsx};
 use suitelab_model::{Error, Result};
 
-use super::MAX_CELLS;
+use crate::table::MAX_CELLS;
 use crate::text::unreadable;
 
 const MAX_UNPACKED_BYTES: u128 = 1 << 30;

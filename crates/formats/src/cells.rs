@@ -2,50 +2,51 @@
 
 use std::collections::HashMap;
 
-use suitelab_model::Matrix;
+use suitelab_model::{Matrix, canonical_name};
 
-/// Names, numbered in the order in which they first come.
+/// Names, numbered in the order in which they first come. Of spellings that are equal in Unicode, the first is kept.
 #[derive(Default)]
-pub(super) struct Names {
+pub(crate) struct Names {
     numbers: HashMap<String, u32>,
     names: Vec<String>,
 }
 
 impl Names {
-    pub(super) fn number(&mut self, name: &str) -> u32 {
-        if let Some(&number) = self.numbers.get(name) {
+    pub(crate) fn number(&mut self, name: &str) -> u32 {
+        let key = canonical_name(name);
+        if let Some(&number) = self.numbers.get(&*key) {
             return number;
         }
         let number = self.names.len() as u32;
-        self.numbers.insert(name.to_owned(), number);
+        self.numbers.insert(key.into_owned(), number);
         self.names.push(name.to_owned());
         number
     }
 
-    pub(super) fn into_vec(self) -> Vec<String> {
+    pub(crate) fn into_vec(self) -> Vec<String> {
         self.names
     }
 }
 
 /// One matrix in the making. Its tests are numbered by the caller, as several matrices share them.
 #[derive(Default)]
-pub(super) struct Cells {
-    pub(super) columns: Names,
+pub(crate) struct Cells {
+    pub(crate) columns: Names,
     ones: Vec<Vec<u32>>,
     unknown: Vec<Vec<u32>>,
 }
 
 impl Cells {
-    pub(super) fn set(&mut self, test: u32, column: u32) {
+    pub(crate) fn set(&mut self, test: u32, column: u32) {
         push(&mut self.ones, test, column);
     }
 
     /// Marks a cell as never run, unless it is also set.
-    pub(super) fn set_unknown(&mut self, test: u32, column: u32) {
+    pub(crate) fn set_unknown(&mut self, test: u32, column: u32) {
         push(&mut self.unknown, test, column);
     }
 
-    pub(super) fn into_matrix(mut self, tests: usize) -> Matrix {
+    pub(crate) fn into_matrix(mut self, tests: usize) -> Matrix {
         self.ones.resize(tests, Vec::new());
         self.unknown.resize(tests, Vec::new());
         let matrix = Matrix::new(self.columns.into_vec(), self.ones);
