@@ -19,6 +19,7 @@ mod shards;
 mod signals;
 mod slurm;
 mod studies;
+mod suite_files;
 mod trace_studies;
 
 use std::collections::BTreeMap;

@@ -157,6 +157,8 @@ impl Input {
 /// It leaves out `[slurm]`, so that asking for more time keeps the finished parts.
 fn study_digest(study: &Study) -> Result<String> {
     let mut keys: toml::Table = study.file.parse()?;
+    let suites: Vec<_> = study.suite_files().flat_map(|(_, files)| files.texts()).collect();
+    keys.insert("suites' files".into(), blake3::hash(format!("{suites:?}").as_bytes()).to_string().into());
     keys.retain(|key, _| key != "slurm");
     Ok(blake3::hash(keys.to_string().as_bytes()).to_string())
 }

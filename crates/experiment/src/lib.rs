@@ -31,6 +31,7 @@ mod split;
 mod stored;
 mod study;
 mod subject;
+mod suite_files;
 mod suites;
 mod traced;
 mod trials;
@@ -50,5 +51,6 @@ pub use study::{
     StatisticalTest, Statistics, Study, Technique, schema,
 };
 pub use subject::Subject;
+pub use suite_files::SuiteFiles;
 pub use suites::{Suite, Suites};
 pub use traced::{Findings, OfLength, Recovery, Search, SearchMode, TraceSource};

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use suitelab_formats::{Files, TomlFile, dataset_files, read_dataset, read_records, read_text, write_records};
+use suitelab_formats::{Files, TomlFile, dataset_files, read_records, read_stored_dataset, read_text, write_records};
 use suitelab_model::{Error, FaultSet, Result, Trial};
 
 use crate::results::Chosen;
@@ -73,6 +73,7 @@ impl Results {
                 files.add(findings_file(&subject.name), serde_json::to_vec(findings).map_err(Error::system)?);
             }
         }
+        self.study.store_suites(&self.subjects, &mut files)?;
         if !self.relatives.is_empty() {
             files.add(RELATIVES, write_records(&self.relatives)?);
         }
@@ -108,6 +109,7 @@ impl Results {
         let mut study =
             study.map_err(|error| error.context(format!("in the copy {}", folder.join(STUDY).display())))?;
         study.seed = run.seed.parse().map_err(|error| Error::input(error).context("seed").in_file(file.path()))?;
+        study.restore_suites(folder)?;
 
         let load = |name: &Arc<str>| Ok(read_subject(folder, name)?.in_study(&study));
         let subjects: Vec<Subject> = run.subjects.iter().map(load).collect::<Result<_>>()?;
@@ -125,7 +127,7 @@ impl Results {
 }
 
 fn read_subject(folder: &Path, name: &str) -> Result<Subject> {
-    let mut subject = Subject::new(name, read_dataset(folder.join(dataset_folder(name)))?);
+    let mut subject = Subject::new(name, read_stored_dataset(folder.join(dataset_folder(name)))?);
     let path = folder.join(findings_file(name));
     if path.exists() {
         let damaged = |error| Error::input(error).in_file(&path).help("run the study again");

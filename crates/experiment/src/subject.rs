@@ -24,7 +24,12 @@ impl Subject {
         Self { name: name.into(), dataset: dataset.into(), split: None, findings: None }
     }
 
-    pub(crate) fn in_study(self, study: &Study) -> Self {
+    pub(crate) fn in_study(mut self, study: &Study) -> Self {
+        for caveat in study.suite_caveats(&self) {
+            if !self.dataset.caveats.contains(&caveat) {
+                Arc::make_mut(&mut self.dataset).caveats.push(caveat);
+            }
+        }
         let trains = study.techniques.iter().any(|technique| technique.configured.trains());
         let split = trains.then(|| Split::new(&self.dataset, Seed::new(study.seed).derive(&self.name))).flatten();
         Self { split, ..self }

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use suitelab_model::{Dataset, Error, Matrix, Result, Rng, Seed};
 
-use crate::{Design, Subject};
+use crate::{Design, Subject, SuiteFiles};
 
 /// How a study draws suites from each subject's pool.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +18,8 @@ pub enum Suites {
     },
     /// Named lists of tests.
     Fixed(Vec<(String, Vec<String>)>),
+    /// The lists in files, which each subject has of its own.
+    Files(SuiteFiles),
     /// Distinct random tests, in random order.
     Random {
         /// Suites per subject.
@@ -72,6 +74,9 @@ impl Design {
             Suites::Fixed(lists) => {
                 return lists.iter().map(|(name, tests)| Ok(suite(name, dataset.suite(tests)?))).collect();
             }
+            Suites::Files(files) => {
+                return Ok(files.suites(subject)?.into_iter().map(|(name, tests)| suite(name, tests)).collect());
+            }
             Suites::Random { count, size } => (count, vec![size.clone()], &[][..]),
             Suites::BySize { count, sizes } => (count, sizes.iter().map(|&size| size..=size).collect(), &[][..]),
             Suites::Adequate { count, size, criteria, .. } => {
@@ -104,7 +109,8 @@ impl Design {
 }
 
 impl Suites {
-    /// Whether the suites, or the repeats of one, are a sample that comes from the seed.
+    /// Whether the suites, or the repeats of one, are a sample. Those from files count as one, as SIR's plans were
+    /// drawn at random.
     pub fn is_random(&self) -> bool {
         !matches!(self, Self::Pool | Self::Fixed(_))
     }

@@ -138,6 +138,7 @@ fn known(what: &str, names: &[String], valid: impl IntoIterator<Item = String>) 
 pub(crate) fn suite_names(suites: &Suites) -> Vec<String> {
     match suites {
         Suites::Fixed(lists) => lists.iter().map(|(name, _)| name.clone()).collect(),
+        Suites::Files(files) => files.names(),
         Suites::Repeated { count } | Suites::Random { count, .. } | Suites::Adequate { count, .. } => {
             (1..=*count).map(|n| n.to_string()).collect()
         }

@@ -196,6 +196,15 @@ fn suites(suites: &Suites) -> String {
             let named = lists.iter().map(|(name, tests)| format!("{name} ({})", count(tests.len(), "test")));
             format!("{}: {}", count(lists.len(), "fixed suite"), words::short_list(&named.collect::<Vec<_>>()))
         }
+        Suites::Files(files) => format!(
+            "one suite from each file of “{}” ({}{} for each subject), with the tests in the file's order",
+            files.pattern,
+            if files.count.is_some() { "the first " } else { "" },
+            match files.files_per_subject() {
+                (fewest, most) if fewest == most => count(most, "file"),
+                (fewest, most) => format!("{fewest} to {}", count(most, "file")),
+            },
+        ),
         Suites::Random { count: number, size } => {
             format!("{} of {} from each subject's pool", count(*number, "random suite"), tests(size))
         }

@@ -1,5 +1,6 @@
 //! The ways in which a study draws its suites.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use suitelab_formats::TomlFile;
@@ -8,7 +9,7 @@ use toml::Spanned;
 
 use super::file::SuitesTable;
 use super::suites;
-use crate::Suites;
+use crate::{Source, Suites};
 
 /// One way to draw suites. Results under different designs are never averaged together.
 #[derive(Clone, Debug)]
@@ -30,6 +31,7 @@ pub(super) fn check_all(
     file: &TomlFile,
     single: Option<Spanned<SuitesTable>>,
     listed: Vec<Spanned<SuitesTable>>,
+    sources: &[Source],
 ) -> Result<Vec<Design>> {
     let is_listed = !listed.is_empty();
     if let Some(single) = single.as_ref().filter(|_| is_listed) {
@@ -39,8 +41,12 @@ pub(super) fn check_all(
     let mut designs: Vec<Design> = Vec::new();
     for table in single.into_iter().chain(listed) {
         let line = file.line(table.span().start);
-        let design = check(table.into_inner(), is_listed, &designs, line);
-        designs.push(design.map_err(|error| error.at(file.path(), line))?);
+        let place = |error: Error| error.at(file.path(), line);
+        let mut design = check(table.into_inner(), is_listed, &designs, line).map_err(place)?;
+        if let Suites::Files(files) = &mut design.suites {
+            files.read(file.path().parent().unwrap_or(Path::new("")), sources).map_err(place)?;
+        }
+        designs.push(design);
     }
     if designs.is_empty() {
         designs.push(Design { name: None, description: String::new(), post_hoc: false, suites: Suites::Pool, line: 1 });

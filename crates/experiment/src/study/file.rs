@@ -91,12 +91,16 @@ pub(super) struct SuitesTable {
     pub post_hoc: Option<bool>,
     /// The way of drawing.
     pub kind: SuitesKind,
-    /// For `random` and `adequate`: suites per subject. For `pool`: repeats, each with other seeds.
+    /// For `random` and `adequate`: suites per subject. For `pool`: repeats, each with other seeds. For
+    /// `files`: how many of them, from the first.
     pub count: Option<usize>,
     /// For `random` and `adequate`: tests per suite, as a number or as `{ min, max }`; for `random` also a list.
     pub size: Option<Size>,
     /// For `adequate`: the criteria that each suite covers as the pool does.
     pub criteria: Option<Vec<String>>,
+    /// For `files`: a pattern such as `plans/suite*`, from each subject's folder. With `{subject}` in it, which stands
+    /// for the subject's name, it starts from the study's folder.
+    pub files: Option<String>,
     /// For `fixed`: test names by suite name.
     #[schemars(with = "Option<BTreeMap<String, Vec<String>>>")]
     pub lists: Option<BTreeMap<Spanned<String>, Vec<String>>>,
@@ -110,6 +114,8 @@ pub(super) enum SuitesKind {
     Pool,
     /// The given lists.
     Fixed,
+    /// The lists in files.
+    Files,
     /// Random tests.
     Random,
     /// Random tests, then more until the criteria are covered; shuffled.

@@ -114,7 +114,8 @@ impl Study {
         Self::parse_on(TomlFile::read(path)?, Folders::Within(datasets.as_ref()))
     }
 
-    /// Checks a study's text. Of other files, it reads only its printed tables and lists the folders before a `*`.
+    /// Checks a study's text. Of other files, it reads only its printed tables and its suites, and lists the folders
+    /// before a `*`.
     pub fn parse(file: TomlFile) -> Result<Self> {
         Self::parse_on(file, Folders::Listed)
     }
@@ -171,8 +172,8 @@ impl Study {
             printed_tables: printed.read.into_iter().map(|(_, text)| text).collect(),
             description: keys.description,
             seed: keys.seed,
+            designs: design::check_all(&file, keys.suites, keys.designs, &sources)?,
             sources,
-            designs: design::check_all(&file, keys.suites, keys.designs)?,
             fault_sets,
             metrics: keys.metrics,
             hypotheses,

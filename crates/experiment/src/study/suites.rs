@@ -1,18 +1,19 @@
 use suitelab_model::{Error, Result};
 
 use super::file::{Size, SuitesKind, SuitesTable};
-use crate::Suites;
+use crate::{SuiteFiles, Suites};
 
 const MAX_COUNT: usize = 100_000;
 
 pub(super) fn check(table: SuitesTable) -> Result<Suites> {
-    use SuitesKind::{Adequate, Fixed, Pool, Random};
+    use SuitesKind::{Adequate, Files, Fixed, Pool, Random};
 
-    let keys: [(&str, bool, &[SuitesKind]); 4] = [
-        ("count", table.count.is_some(), &[Pool, Random, Adequate]),
+    let keys: [(&str, bool, &[SuitesKind]); 5] = [
+        ("count", table.count.is_some(), &[Pool, Random, Adequate, Files]),
         ("size", table.size.is_some(), &[Random, Adequate]),
         ("criteria", table.criteria.is_some(), &[Adequate]),
         ("lists", table.lists.is_some(), &[Fixed]),
+        ("files", table.files.is_some(), &[Files]),
     ];
     if let Some((key, ..)) = keys.iter().find(|(_, given, kinds)| *given && !kinds.contains(&table.kind)) {
         return Err(Error::input(format!("this kind of suites has no \"{key}\"")).help("remove it, or change the kind"));
@@ -54,6 +55,11 @@ pub(super) fn check(table: SuitesTable) -> Result<Suites> {
                 shuffled: true,
                 criteria: criteria.ok_or_else(|| needs("criteria = [\"branch\"]"))?,
             }
+        }
+        Files => {
+            let count = table.count.map(|_| count()).transpose()?;
+            let pattern = table.files.filter(|pattern| !pattern.is_empty());
+            Suites::Files(SuiteFiles::new(pattern.ok_or_else(|| needs("files = \"plans/suite*\""))?, count))
         }
         Fixed => {
             let mut lists: Vec<_> = table.lists.unwrap_or_default().into_iter().collect();
