@@ -20,6 +20,9 @@ pub(crate) struct Import {
     /// The dataset folder to write, or to add to by test name
     #[arg(long, value_name = "DATASET")]
     out: PathBuf,
+    /// For coveragepy: import data that seems to be from the sysmon core, which loses most of each test's lines
+    #[arg(long)]
+    allow_sysmon: bool,
     #[command(flatten)]
     table: Table,
 }
@@ -86,6 +89,10 @@ impl Import {
             );
             return Err(error.help(format!("leave them out for {format}")));
         }
+        if self.allow_sysmon && !matches!(self.format, Format::Coveragepy) {
+            let error = Error::input("--allow-sysmon is an option of the format coveragepy");
+            return Err(error.help(format!("leave it out for {format}")));
+        }
         let joined = import::add_to(&self.out, &format, self.read()?)?;
         let mut output = summary(&joined.dataset, &self.out).with_key("join", join_json(&joined));
         if joined.matched > 0 {
@@ -97,7 +104,8 @@ impl Import {
     fn read(&self) -> Result<import::Imported> {
         match self.format {
             Format::Lcov => import::lcov(&self.paths),
-            Format::Coveragepy => import::coveragepy(&self.paths),
+            Format::Coveragepy if self.allow_sysmon => import::coveragepy(&self.paths, import::Sysmon::Allow),
+            Format::Coveragepy => import::coveragepy(&self.paths, import::Sysmon::Refuse),
             Format::Gzoltar => import::gzoltar(&self.paths),
             Format::Pit => import::pit(&self.paths),
             Format::Stryker => import::stryker(&self.paths),

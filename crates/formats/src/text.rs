@@ -10,7 +10,17 @@ pub fn read_text(path: &Path) -> Result<String> {
     read_up_to(path, 4 << 30, "4 GiB")
 }
 
+/// Reads a tool's report like [`read_text`], with U+FFFD for bytes that are not UTF-8, as it may quote any source.
+pub(crate) fn read_lossy(path: &Path) -> Result<String> {
+    Ok(String::from_utf8_lossy(&decode(path, 4 << 30, "4 GiB")?).into_owned())
+}
+
 pub(crate) fn read_up_to(path: &Path, limit: u64, in_words: &str) -> Result<String> {
+    String::from_utf8(decode(path, limit, in_words)?)
+        .map_err(|error| unreadable(path, &io::Error::new(io::ErrorKind::InvalidData, error)))
+}
+
+fn decode(path: &Path, limit: u64, in_words: &str) -> Result<Vec<u8>> {
     let unreadable = |error| unreadable(path, &error);
     let too_large =
         || Error::input(format!("the file is larger than the limit of {in_words}")).in_file(path).help("split it");
@@ -21,9 +31,9 @@ pub(crate) fn read_up_to(path: &Path, limit: u64, in_words: &str) -> Result<Stri
     }
     // A pipe tells no size beforehand.
     let mut file = file.take(limit + 1);
-    let mut text = String::with_capacity(bytes as usize);
+    let mut text = Vec::with_capacity(bytes as usize);
     let mut decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(&mut file);
-    decoder.read_to_string(&mut text).map_err(unreadable)?;
+    decoder.read_to_end(&mut text).map_err(unreadable)?;
     if file.limit() == 0 { Err(too_large()) } else { Ok(text) }
 }
 

@@ -3,6 +3,18 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+/// The `text` of a requirement that ran while a test's fixtures were set up. Later tests may share what it made.
+pub const IN_FIXTURE: &str = "runs in a fixture";
+
+/// All that a patch says.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Patch {
+    /// The changed files.
+    pub files: Vec<FileChange>,
+    /// The lines that were not understood, each with its number. They may stand for any change.
+    pub unread: Vec<(usize, String)>,
+}
+
 /// What a patch does to one file. Line numbers are those before the change, from 1.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

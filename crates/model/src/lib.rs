@@ -24,7 +24,7 @@ mod spelling;
 mod subsumption;
 mod trial;
 
-pub use change::{ChangeKind, Edit, FileChange};
+pub use change::{ChangeKind, Edit, FileChange, IN_FIXTURE, Patch};
 pub use criteria::CRITERIA;
 pub use dataset::{Dataset, PARTIAL_COST, TestLookup};
 pub use distinct::distinct;

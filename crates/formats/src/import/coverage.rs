@@ -5,8 +5,9 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use suitelab_model::Dataset;
-use suitelab_model::details::Requirement;
+use suitelab_model::details::{OUTSIDE_TESTS, Requirement};
 
+use super::Imported;
 use super::cells::{Cells, Names};
 
 /// A requirement as a tool reports it.
@@ -57,7 +58,9 @@ impl Coverage {
         let (cells, requirements) = self.criteria.entry(point.criterion).or_default();
         let column = cells.columns.number(&self.name);
         match requirements.get_mut(column as usize) {
-            Some(known) if known.text.is_empty() => known.text.push_str(point.text),
+            Some(known) if known.text.is_empty() || point.text == OUTSIDE_TESTS => {
+                point.text.clone_into(&mut known.text)
+            }
             Some(_) => {}
             None => requirements.push(Requirement {
                 criterion: point.criterion.to_owned(),
@@ -91,6 +94,28 @@ impl Coverage {
             }
         }
         dataset
+    }
+}
+
+/// The records of a report that could not be read. One of them does not cost the user the whole report.
+#[derive(Default)]
+pub(super) struct PassedOver {
+    count: usize,
+    first: Option<String>,
+}
+
+impl PassedOver {
+    /// Counts a record; `describe` gives its place and its fault.
+    pub(super) fn add(&mut self, describe: impl FnOnce() -> String) {
+        self.count += 1;
+        self.first.get_or_insert_with(describe);
+    }
+
+    pub(super) fn tell(self, imported: &mut Imported) {
+        let Self { count, first: Some(first) } = self else { return };
+        imported.warnings.push(format!("records that are passed over: {count}, such as {first}"));
+        let caveat = format!("Records of the coverage report that could not be read, and are left out: {count}.");
+        imported.dataset.caveats.push(caveat);
     }
 }
 

@@ -13,11 +13,12 @@ mod odd;
 mod orlib;
 mod pit;
 mod sir;
+mod source_files;
 mod stryker;
 mod table;
 mod walk;
 
-pub use coveragepy::coveragepy;
+pub use coveragepy::{Sysmon, coveragepy};
 pub use gzoltar::gzoltar;
 pub use join::{Joined, add_to};
 pub use junit::junit;

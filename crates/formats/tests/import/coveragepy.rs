@@ -6,19 +6,23 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use rusqlite::Connection;
 use serde_json::{Map, json};
-use suitelab_formats::import::{Imported, coveragepy};
+use suitelab_formats::import::{Imported, Sysmon, coveragepy};
 use suitelab_model::{Dataset, ErrorKind, Result};
 
 use crate::coverage_support::{check_whole, covered, expected, folder, grids, rows, seeded};
 
 fn read(content: impl AsRef<[u8]>) -> Result<Imported> {
-    coveragepy(&[folder(&[("data", content)]).path().join("data")])
+    coveragepy(&[folder(&[("data", content)]).path().join("data")], Sysmon::Refuse)
 }
 
 /// Contexts, each with the lines of m.py that it ran.
 type Runs = [(String, Vec<usize>)];
 
 fn database(runs: &Runs) -> Vec<u8> {
+    database_with(runs, "")
+}
+
+fn database_with(runs: &Runs, statements: &str) -> Vec<u8> {
     let file = tempfile::NamedTempFile::new().unwrap();
     let database = Connection::open(file.path()).unwrap();
     let schema = "PRAGMA synchronous = off; PRAGMA page_size = 512;
@@ -33,6 +37,7 @@ fn database(runs: &Runs) -> Vec<u8> {
         database.execute("INSERT INTO context VALUES (?, ?)", (id, context)).unwrap();
         database.execute("INSERT INTO line_bits VALUES (4, ?, ?)", (id, &bits[..])).unwrap();
     }
+    database.execute_batch(statements).unwrap();
     fs::read(file.path()).unwrap()
 }
 
@@ -57,8 +62,57 @@ fn phases_make_one_test_and_import_time_makes_none() {
         assert_eq!(rows(&dataset, "line"), ["m.py:2 m.py:8", "m.py:9"]);
         let first = &dataset.details.requirements[0];
         assert_eq!((&*first.file, first.line, &*first.text), ("m.py", 1, "runs outside any test"));
-        assert!(matches!(&warnings[..], [only] if only.contains("at import: 1;")));
+        assert_eq!(dataset.details.requirements[1].text, "runs in a fixture");
+        assert!(matches!(&warnings[..], [a, b] if a.contains("no line is run by two") && b.contains("at import: 1;")));
     }
+}
+
+fn runs(runs: &[(&str, &[usize])]) -> Vec<(String, Vec<usize>)> {
+    runs.iter().map(|&(context, lines)| (context.to_owned(), lines.to_vec())).collect()
+}
+
+#[test]
+fn data_of_the_sysmon_core_is_refused_unless_it_is_allowed() {
+    let import = |data: &[u8], sysmon| {
+        let source: &[u8] = b"def f(x):\n    if x > 1:\n        return x\n    return -x\n";
+        coveragepy(&[folder(&[("m.py", source), (".coverage", data)]).path().to_owned()], sysmon)
+    };
+    let is_refused = |result: Result<Imported>| result.is_err_and(|error| error.to_string().contains("CORE=ctrace"));
+    // What the cores record for f(1), f(2) and f(3); the third is from two processes under sysmon.
+    let sound = runs(&[("", &[1]), ("t::a|run", &[2, 4]), ("t::b|run", &[2, 3]), ("t::c|run", &[2, 3])]);
+    let lossy = runs(&[("", &[1]), ("t::a|run", &[2, 4]), ("t::b|run", &[3])]);
+    let parallel = [&lossy[..], &sound[3..]].concat();
+    let warnings = import(&database(&sound), Sysmon::Refuse).unwrap().warnings;
+    assert!(!warnings.concat().contains("sysmon"));
+    for data in [database(&lossy), database(&parallel)] {
+        assert!(is_refused(import(&data, Sysmon::Refuse)));
+        assert!(import(&data, Sysmon::Allow).unwrap().dataset.caveats[0].contains("sysmon"));
+    }
+
+    // Without the source, arcs show it, or many tests that share no line.
+    let arcs = |first| database_with(&lossy, &format!("INSERT INTO arc VALUES (4, 2, {first}, 2), (4, 2, 2, 4)"));
+    assert!(is_refused(read(arcs(2))) && !read(arcs(-1)).unwrap().warnings.concat().contains("sysmon"));
+    let many: Vec<_> = (1..=10).map(|test| (format!("t::t{test}|run"), vec![test])).collect();
+    assert!(is_refused(read(database(&many))) && is_refused(read(report(&many))));
+}
+
+#[test]
+fn an_odd_row_or_an_empty_file_is_passed_over_and_counted() {
+    let data = database_with(&sample(), "INSERT INTO line_bits VALUES (4, NULL, x'ff')");
+    let files = folder(&[(".coverage.1", data), (".coverage.2", Vec::new())]);
+    let Imported { dataset, warnings, .. } = coveragepy(&[files.path().to_owned()], Sysmon::Refuse).unwrap();
+    assert_eq!(rows(&dataset, "line"), ["m.py:2 m.py:8", "m.py:9"]);
+    assert!(warnings.concat().contains("passed over: 2"));
+}
+
+#[test]
+fn runs_that_become_one_test_are_named() {
+    let labelled = runs(&[("3.13|t.py::a|run", &[1]), ("3.14|t.py::a|run", &[2]), ("3.14|t.py::b|run", &[1])]);
+    let Imported { dataset, warnings, .. } = read(database(&labelled)).unwrap();
+    assert_eq!(dataset.tests, ["t.py::a", "t.py::b"]);
+    assert!(matches!(&warnings[..], [only] if only.contains("\"t.py::a\" under \"3.13\" and \"3.14\"")));
+    let warnings = read(database(&runs(&[("t.test_a", &[1]), ("t.test_b", &[1])]))).unwrap().warnings;
+    assert!(matches!(&warnings[..], [only] if only.contains("all parameters")));
 }
 
 #[test]
@@ -132,11 +186,13 @@ fn real_data_agrees_with_the_api_of_coveragepy() {
         let mut truth: BTreeSet<_> =
             python(vec!["-c", include_str!("coveragepy_cells.py")]).lines().map(str::to_owned).collect();
 
-        let dataset = coveragepy(&[project.path().to_owned()]).unwrap().dataset;
+        let Imported { dataset, warnings, .. } = coveragepy(&[project.path().to_owned()], Sysmon::Refuse).unwrap();
+        assert!(warnings.concat().contains("own files are measured, such as test_m.py"));
+        assert_eq!(dataset.details.sources["m.py"], Vec::from_iter(MODULE.lines()));
         assert_eq!((dataset.tests.len(), &cells(&dataset)), (tests, &truth), "{settings}");
         check_whole(&dataset);
 
-        let dataset = coveragepy(&[project.path().join("coverage.json")]).unwrap().dataset;
+        let dataset = coveragepy(&[project.path().join("coverage.json")], Sysmon::Refuse).unwrap().dataset;
         truth.retain(|cell| cell.starts_with("line"));
         assert_eq!(cells(&dataset), truth, "{settings}");
         assert!(dataset.criteria["line"].columns().contains(&"m.py:14".to_owned()));

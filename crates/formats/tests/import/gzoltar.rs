@@ -35,15 +35,43 @@ fn files_that_disagree_are_refused() {
         (0, "1 0 0", "1 0", "matrix.txt:1: the row has 3 cells"),
         (0, "1 0 0", "1 2 0", "neither 0 nor 1"),
         (0, "0 1 1 0 +\n", "", "it has 1 rows"),
-        (1, "#f(int,int)", "", "spectra.csv:2: "),
+        (1, "#", "", "spectra.csv:2: "),
+        (1, "a.b$C#f(int,int):7", "\"a.b$C#f(int,int):7\"", "spectra.csv:2: "),
         (2, "a.T#u", "\"a.T#u\"", "tests.csv:4: the name is quoted"),
-        (2, "a.T#u", "a.T#t[1,PASS,x]", "listed twice"),
     ] {
         let mut report = REPORT.map(str::to_owned);
         report[file] = report[file].replace(from, to);
         let error = read(report).unwrap_err().to_string();
         assert!(error.contains(message), "{error}");
     }
+}
+
+#[test]
+fn an_entry_without_a_line_is_passed_over_with_its_column() {
+    let spectra = REPORT[1].replace("#run():7", "#run():-1");
+    let Imported { dataset, warnings, .. } = read([REPORT[0], &spectra, REPORT[2]]).unwrap();
+    assert_eq!(rows(&dataset, "line"), ["Main.java:3 a/b/C.java:7", "a/b/C.java:12"]);
+    assert!(matches!(&warnings[..], [only] if only.contains("passed over: 1") && only.contains("spectra.csv:3")));
+}
+
+#[test]
+fn rows_are_tests_as_a_runner_knows_them() {
+    let tests = "name,outcome,runtime,stacktrace\nT#data,PASS,1000000000,\nU#initializationError,FAIL,1,Error\n\
+                 T#text[a\nb],PASS,0,\nT#data,FAIL,2000000000,Error\n";
+    let report = ["1 0 +\n0 0 -\n0 1 +\n0 1 -\n", "name\n$C#f():1\n$C#f():2\n", tests];
+    let Imported { dataset, warnings, .. } = read(report).unwrap();
+    assert_eq!(dataset.tests, ["T#data", "T#text[a b]"]);
+    assert_eq!(rows(&dataset, "line"), ["C.java:1 C.java:2", "C.java:2"]);
+    assert_eq!(dataset.costs, Some(vec![3.0, 0.0]));
+    assert_eq!(dataset.attributes["outcome"], ["fail", "pass"]);
+    assert!(matches!(&warnings[..], [a, b] if a.contains("T#data") && b.contains("U#initializationError")));
+}
+
+#[test]
+fn a_report_of_methods_is_not_taken_for_lines() {
+    let spectra = (1..=20).map(|method| format!("$C#f{method}():{method}0\n")).collect::<Vec<_>>().concat();
+    let report = [&format!("{}+\n", "1 ".repeat(20)), &spectra, "name,outcome,runtime,stacktrace\nT#t,PASS,1,\n"];
+    assert_eq!(Vec::from_iter(read(report).unwrap().dataset.criteria.keys()), ["function"]);
 }
 
 #[test]

@@ -1,3 +1,6 @@
+use std::fs::File;
+use std::time::Duration;
+
 use proptest::prelude::*;
 use proptest::sample::Index;
 use suitelab_formats::import::{Imported, lcov};
@@ -62,18 +65,110 @@ fn a_baseline_and_a_negative_count_are_no_coverage() {
 }
 
 #[test]
-fn bad_records_are_refused_with_their_line() {
+fn what_is_no_whole_tracefile_is_refused_with_its_line() {
     for (text, message) in [
-        ("", "t.info:1: the file does not end"),
-        ("SF:m.c\nDA:1,many\n", "t.info:2: \"DA:1,many\" has a count"),
-        ("DA:1,1\n", "outside a section"),
+        ("", "t.info: the tracefiles list no line"),
+        ("SF:m.c\nDA:1,1\n", "t.info:2: the file does not end"),
+        ("TN:\n1.5 2.5\n", "t.info:2: this is no lcov tracefile"),
         ("SF:m.c\nDA:1,1\nSF:n.c\n", "t.info:3: "),
-        ("SF:m.c\nFNA:0,1,f\n", "no FNL:"),
         ("SF:m.c\nDA:1,1,x\nend_of_record\nSF:m.c\nDA:1,1,y\n", "another version"),
         ("SF:m.c\nend_of_record\n", "list no line"),
     ] {
         let error = read(&[("t.info", text)]).unwrap_err().to_string();
         assert!(error.contains(message), "{error}");
+    }
+}
+
+#[test]
+fn an_odd_record_is_passed_over_and_counted() {
+    let whole = read(&[("all.info", SECOND)]).unwrap().dataset;
+    for odd in ["DA:7,NaN", "DA:undefined,1", "DA:-1,1", "FNA:7,1,f", "FNDA:1,h", "BRDA:4", "NEW:1", "a remark"] {
+        let text = SECOND.replace("LF:2\n", &format!("{odd}\n")).replace("TN:b", "DA:1,1\nTN:b");
+        let Imported { dataset, warnings, .. } = read(&[("all.info", text)]).unwrap();
+        assert_eq!(dataset.criteria, whole.criteria, "{odd}");
+        assert!(matches!(&warnings[..], [only] if only.contains("passed over: 2") && only.contains("all.info:")));
+        assert!(matches!(&dataset.caveats[..], [only] if only.contains("left out: 2")));
+    }
+}
+
+#[test]
+fn the_habits_of_other_tools_are_read() {
+    // gcovr 7.2's block, source text in Latin-1, and files joined without a line break.
+    let text = b"TN:a\nSF:m.c\nBRDA:1,None,1,3\nMCDC:1,1,t,1,0,'\xe9'\nend_of_recordTN:b\nSF:m.c\nend_of_record";
+    let Imported { dataset, warnings, .. } = read(&[("all.info", text)]).unwrap();
+    assert!(matches!(&warnings[..], [only] if only.contains("cover nothing: 1")));
+    assert_eq!(rows(&dataset, "branch"), ["m.c:1:BNone.1", ""]);
+    assert_eq!(rows(&dataset, "mcdc"), ["m.c:1:C1.0T", ""]);
+
+    // c8 and nyc write an empty file for a test that loads no measured code.
+    let files = [("a.info", "SF:m.js\nDA:1,1\nend_of_record\n"), ("b.info", "")];
+    assert_eq!(rows(&read(&files).unwrap().dataset, "line"), ["m.js:1", ""]);
+
+    for (names, column) in [(["a.c:f", "b.c:f"], "m:3:f"), (["anonymous_8", "anonymous_9"], "m:3:anonymous")] {
+        let [a, b] = names.map(|name| format!("SF:m\nFN:3,{name}\nFNDA:1,{name}\nend_of_record\n"));
+        assert_eq!(rows(&read(&[("a.info", a), ("b.info", b)]).unwrap().dataset, "function"), [column; 2]);
+    }
+}
+
+#[test]
+fn a_file_name_restores_what_lcov_takes_from_the_test_name() {
+    let names = |files: &[(&'static str, &'static str)]| {
+        let file = |&(path, name)| (path, format!("TN:{name}\nSF:m.c\nDA:1,1\nend_of_record\n"));
+        read(&files.iter().map(file).collect::<Vec<_>>()).unwrap().dataset.tests
+    };
+    assert_eq!(names(&[("1.info", "none"), ("one-arg.info", "one_arg")]), ["none", "one-arg"]);
+    assert_eq!(names(&[("All/S.T/0.info", "All_S_T_0"), ("é/lcov.info", "__")]), ["All/S.T/0", "é"]);
+    assert_eq!(names(&[("a-b.info", "a_b"), ("a_b.info", "a_b"), ("c.info", "c")]), ["a-b", "a_b", "c"]);
+    assert_eq!(names(&[("a-b.info", "a_b"), ("more.info", "a_b"), ("x-c.info", "c")]), ["a-b", "c"]);
+
+    let text = ["a_b", "c", "a_b"].map(|name| format!("TN:{name}\nSF:m.c\nDA:1,1\nend_of_record\n")).concat();
+    let warnings = read(&[("all.info", text)]).unwrap().warnings;
+    assert!(matches!(&warnings[..], [only] if only.contains("comes back at") && only.ends_with("all.info:10")));
+}
+
+#[test]
+fn branches_that_are_numbered_anew_in_each_run_are_left_out() {
+    let import = |file: &str, branches: [&str; 2]| {
+        let [a, b] = branches.map(|records| format!("SF:{file}\nDA:7,1\nDA:8,1\n{records}end_of_record\n"));
+        read(&[("a.info", a), ("b.info", b)]).unwrap()
+    };
+    let Imported { dataset, warnings, .. } = import("m.js", ["BRDA:7,1,0,1\n", "BRDA:7,1,0,1\nBRDA:8,2,0,0\n"]);
+    assert_eq!(Vec::from_iter(dataset.criteria.keys()), ["line"]);
+    assert!(matches!(&warnings[..], [only] if only.contains("m.js:8") && only.contains("nyc")));
+    check_whole(&dataset);
+
+    let [first, second] = ["BRDA:7,0,0,1\nBRDA:7,0,1,0\n", "BRDA:7,0,0,0\nBRDA:7,0,1,1\n"];
+    let Imported { dataset, warnings, .. } = import("m.js", [first, second]);
+    assert_eq!(rows(&dataset, "branch"), ["m.js:7:B0.0", "m.js:7:B0.1"]);
+    assert!(warnings.is_empty() && dataset.caveats.is_empty());
+
+    let dataset = import("m.h", [first, &format!("{second}BRDA:7,0,2,0\nBRDA:7,0,3,0\n")]).dataset;
+    assert_eq!(rows(&dataset, "branch"), ["m.h:7:B0.0", "m.h:7:B0.1"]);
+    assert!(matches!(&dataset.caveats[..], [only] if only.contains("m.h:7")));
+}
+
+#[test]
+fn sources_are_recorded_unless_they_have_changed() {
+    const SOURCE: &str = "int f(void)\n{\n    return 1;\n}\n";
+    let import = |name: &str, source: &str, minutes_later: u64| {
+        let trace = format!("SF:{name}\nFN:1,f\nFNDA:1,f\nDA:3,1\nend_of_record\n");
+        let files = [("src/m.c", source), ("out/a.info", &trace), ("out/b.info", &trace), (".git/HEAD", "")];
+        let project = folder(&files);
+        let file = File::options().write(true).open(project.path().join("src/m.c")).unwrap();
+        let written = project.path().join("out/a.info").metadata().unwrap().modified().unwrap();
+        file.set_modified(written + Duration::from_secs(60 * minutes_later)).unwrap();
+        let Imported { dataset, warnings, .. } = lcov(&[project.path().join("out")]).unwrap();
+        check_whole(&dataset);
+        (dataset.details.sources.get(name).map(|lines| lines.join("\n") + "\n"), warnings.concat())
+    };
+    for name in ["src/m.c", "/builds/elsewhere/src/m.c"] {
+        assert_eq!(import(name, SOURCE, 0), (Some(SOURCE.into()), String::new()));
+    }
+    assert_eq!(import("lib/m.c", SOURCE, 0), (None, String::new()));
+    for (source, minutes, sign) in
+        [(SOURCE, 1, "are newer"), ("int f;\n", 0, "do not fit"), (&format!("\n\n{SOURCE}"), 0, "do not fit")]
+    {
+        assert!(matches!(import("src/m.c", source, minutes), (None, warning) if warning.contains(sign)), "{source}");
     }
 }
 

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use suitelab_model::{Error, Result};
 
 use super::{Data, RECORD_CONTEXTS, Source};
+use crate::import::coverage::PassedOver;
 use crate::read_text;
 
 #[derive(Deserialize)]
@@ -24,34 +25,39 @@ struct Meta {
 struct File {
     executed_lines: Vec<u32>,
     missing_lines: Vec<u32>,
-    contexts: Option<BTreeMap<u32, Vec<String>>>,
+    /// By line. With branches, early versions also list the negative ends of arcs.
+    contexts: Option<BTreeMap<i64, Vec<String>>>,
 }
 
-pub(super) fn read(path: &Path) -> Result<Data> {
+pub(super) fn read(path: &Path, passed_over: &mut PassedOver) -> Result<Data> {
     let report: Report = serde_json::from_str(&read_text(path)?).map_err(|error| {
         Error::input(format!("this is neither a .coverage file nor coverage.py's JSON report: {error}"))
             .at(path, error.line())
             .help(RECORD_CONTEXTS)
     })?;
+    if !report.files.is_empty() && report.files.values().all(|file| file.contexts.is_none()) {
+        let error = Error::input("the report has no contexts").in_file(path);
+        return Err(error.help("write it with `coverage json --show-contexts`"));
+    }
     // The report keeps no order of tests, so they are sorted.
     let names = report.files.values().flat_map(|file| &file.contexts).flat_map(BTreeMap::values).flatten();
     let contexts: Vec<String> = names.collect::<BTreeSet<_>>().into_iter().cloned().collect();
     let source = |(name, file): (String, File)| {
-        let by_line = file.contexts.ok_or_else(|| {
-            Error::input(format!("the report has no contexts for {name}"))
-                .in_file(path)
-                .help("write it with `coverage json --show-contexts`")
-        })?;
-        let cells = by_line.iter().flat_map(|(&line, names)| names.iter().map(move |name| (name, line)));
+        let Some(by_line) = file.contexts else {
+            passed_over.add(|| format!("{name}, which has no contexts in {}", path.display()));
+            return None;
+        };
+        // An empty module runs "line 0".
+        let by_line = by_line.iter().filter_map(|(&line, names)| Some((u32::try_from(line).ok()?, names)));
+        let cells = by_line.flat_map(|(line, names)| names.iter().map(move |name| (name, line)));
         let lines = cells.map(|(name, line)| (contexts.partition_point(|other| other < name), line));
-        Ok(Source {
+        Some(Source {
             path: name,
-            // An empty module runs "line 0".
             lines: lines.filter(|&(_, line)| line > 0).collect(),
             statements: file.executed_lines.into_iter().chain(file.missing_lines).filter(|&line| line > 0).collect(),
             ..Source::default()
         })
     };
-    let sources = report.files.into_iter().map(source).collect::<Result<_>>()?;
+    let sources = report.files.into_iter().filter_map(source).collect();
     Ok(Data { contexts, sources, has_arcs: false, lost_arcs: report.meta.branch_coverage })
 }

@@ -9,6 +9,7 @@ use rusqlite::{Connection, OpenFlags, Row};
 use suitelab_model::{Error, Result};
 
 use super::{Data, Source};
+use crate::import::coverage::PassedOver;
 use crate::text::unreadable;
 
 const SIGNATURE: &[u8] = b"SQLite format 3\0";
@@ -23,15 +24,15 @@ pub(super) fn is_database(path: &Path) -> Result<bool> {
     read.map(|_| start == SIGNATURE).map_err(|error| unreadable(path, &error))
 }
 
-pub(super) fn read(path: &Path) -> Result<Data> {
-    load(path).map_err(|error| {
+pub(super) fn read(path: &Path, passed_over: &mut PassedOver) -> Result<Data> {
+    load(path, passed_over).map_err(|error| {
         Error::input(format!("cannot read it as coverage.py's data: {error}"))
             .in_file(path)
-            .help("measure again, or import what `coverage json --show-contexts` writes")
+            .help("import what `coverage json --show-contexts` writes; if that fails too, the file is damaged, so run the tests again")
     })
 }
 
-fn load(path: &Path) -> Loaded<Data> {
+fn load(path: &Path, passed_over: &mut PassedOver) -> Loaded<Data> {
     let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
     let number = |query| database.query_row(query, [], |row| row.get::<_, i64>(0));
     // SQLite reads the missing end of a last page as zeros.
@@ -51,12 +52,17 @@ fn load(path: &Path) -> Loaded<Data> {
     let (context_ids, contexts) = names(&database, "SELECT id, context FROM context ORDER BY id")?;
     let (file_ids, paths) = names(&database, "SELECT id, path FROM file ORDER BY id")?;
     let mut sources: Vec<Source> = paths.into_iter().map(|path| Source { path, ..Source::default() }).collect();
-    let place = |row: &Row<'_>| -> Loaded<(usize, usize)> {
-        let place = file_ids.get::<i64>(&row.get(0)?).copied().zip(context_ids.get::<i64>(&row.get(1)?).copied());
-        Ok(place.ok_or("a row names a file or a context that is not listed")?)
+    let mut place = |row: &Row<'_>| {
+        let index = |ids: &HashMap<i64, usize>, column| ids.get(&row.get(column).ok()?).copied();
+        let place = index(&file_ids, 0).zip(index(&context_ids, 1));
+        if place.is_none() {
+            passed_over.add(|| format!("a row of {} whose file or context is not listed", path.display()));
+        }
+        place
     };
     each_row(&database, "SELECT file_id, context_id, numbits FROM line_bits", |row| {
-        let ((file, context), bits) = (place(row)?, row.get_ref(2)?.as_blob()?);
+        let Some((file, context)) = place(row) else { return Ok(()) };
+        let bits = row.get_ref(2)?.as_blob()?;
         // Bit N stands for line N. An empty module runs "line 0".
         let lines =
             (1..u32::try_from(bits.len() * 8)?).filter(|line| bits[*line as usize / 8] & (1 << (line % 8)) != 0);
@@ -64,7 +70,7 @@ fn load(path: &Path) -> Loaded<Data> {
         Ok(())
     })?;
     each_row(&database, "SELECT file_id, context_id, fromno, tono FROM arc", |row| {
-        let (file, context) = place(row)?;
+        let Some((file, context)) = place(row) else { return Ok(()) };
         sources[file].arcs.push((context, row.get(2)?, row.get(3)?));
         Ok(())
     })?;
@@ -76,7 +82,7 @@ fn names(database: &Connection, query: &str) -> Loaded<(HashMap<i64, usize>, Vec
     let (mut ids, mut names) = (HashMap::new(), Vec::new());
     each_row(database, query, |row| {
         ids.insert(row.get(0)?, names.len());
-        names.push(row.get(1)?);
+        names.push(String::from_utf8_lossy(row.get_ref(1)?.as_bytes()?).into_owned());
         Ok(())
     })?;
     Ok((ids, names))

@@ -2,10 +2,27 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use super::branches::{Listed, Numbering};
 use crate::import::coverage::{Coverage, Point};
 
-/// What is wrong with a record, to follow its text.
-type Parsed<T = ()> = Result<T, &'static str>;
+/// What is wrong with a record.
+pub(super) enum Fault {
+    /// It cannot be read, for a reason that follows its text in a message.
+    Odd(&'static str),
+    /// Its checksum differs from an earlier one.
+    OtherVersion,
+}
+
+impl From<&'static str> for Fault {
+    fn from(why: &'static str) -> Self {
+        Self::Odd(why)
+    }
+}
+
+type Parsed<T = ()> = Result<T, Fault>;
+
+/// The extensions of files that Clang compiles.
+const UNITS: [&str; 7] = [".c", ".cc", ".cpp", ".cxx", ".C", ".m", ".mm"];
 
 /// A function's first line, and its last if that is known.
 type Span = (u32, Option<u32>);
@@ -19,6 +36,7 @@ pub(super) struct Notes {
     checksums: HashMap<(String, u32), String>,
     /// Whether functions came as `FN:`, and as `FNL:`.
     function_forms: [bool; 2],
+    pub(super) numbering: Numbering,
 }
 
 impl Notes {
@@ -41,7 +59,7 @@ impl Notes {
 
     fn same_source(&mut self, file: &str, line: u32, checksum: &str) -> Parsed {
         let known = self.checksums.entry((file.to_owned(), line)).or_insert_with(|| checksum.to_owned());
-        (known == checksum).then_some(()).ok_or("is from another version of the source file than an earlier section")
+        (known == checksum).then_some(()).ok_or(Fault::OtherVersion)
     }
 }
 
@@ -53,6 +71,7 @@ pub(super) struct Section<'a> {
     /// Whether any count is above zero.
     ran: bool,
     lines: usize,
+    branches: Listed,
     /// By name: the lines of `FN:` and the counts of `FNDA:`, which pair up in order if a name is repeated.
     functions: BTreeMap<&'a str, (Vec<Span>, Vec<bool>)>,
     /// The lines of `FNL:`, by index.
@@ -80,7 +99,7 @@ impl<'a> Section<'a> {
                 }
                 Ok(())
             }
-            _ => Err("is no record of lcov 1.x or 2.x"),
+            _ => Err("is no record of lcov 1.x or 2.x".into()),
         }
     }
 
@@ -91,8 +110,9 @@ impl<'a> Section<'a> {
             notes.same_source(&self.file, line, checksum)?;
             count = first;
         }
-        let hit = self.hit(count, notes)?;
         self.lines += 1;
+        let hit = self.hit(count, notes)?;
+        self.branches.entry(line).or_default();
         coverage.add(Point::line(&self.file, line), self.test.filter(|_| hit));
         Ok(())
     }
@@ -103,7 +123,9 @@ impl<'a> Section<'a> {
         // A branch may be an expression with commas.
         let (branch, count) = rest.rsplit_once(',').ok_or(FORM)?;
         let block = marked.trim_start_matches(['e', 'f', 'U']);
-        let (line, block, branch) = (whole(line)?, whole(block)?, branch.trim());
+        // A block is only a label: gcovr 7.2 writes `None`.
+        let (line, branch) = (whole(line)?, branch.trim());
+        self.branches.entry(line).or_default().insert((block.to_owned(), branch.to_owned()));
         let hit = count.trim() != "-" && self.hit(count, notes)?;
         if !marked.contains('U') {
             let label = &format!("B{block}.{branch}");
@@ -121,7 +143,7 @@ impl<'a> Section<'a> {
         let (letter, truth) = match sense {
             "t" => ('T', true),
             "f" => ('F', false),
-            _ => return Err(FORM),
+            _ => return Err(FORM.into()),
         };
         let hit = self.hit(count, notes)?;
         if !marked.starts_with('U') {
@@ -144,7 +166,7 @@ impl<'a> Section<'a> {
             }
             "FNDA" => {
                 let hit = self.hit(first, notes)?;
-                self.functions.get_mut(rest).ok_or("counts a function that no FN: before it declares")?.1.push(hit);
+                self.functions.entry(rest).or_default().1.push(hit);
             }
             "FNL" => {
                 let (start, end) = fields(rest).map_or((rest, None), |[start, end]| (start, Some(end)));
@@ -178,8 +200,11 @@ impl<'a> Section<'a> {
         Ok(count > 0.0)
     }
 
-    pub(super) fn finish(self, coverage: &mut Coverage, notes: &mut Notes) {
+    /// Returns the functions that have a count but no line.
+    pub(super) fn finish(self, coverage: &mut Coverage, notes: &mut Notes) -> Vec<&'a str> {
+        notes.numbering.add(&self.file, self.branches);
         for (&name, (lines, hits)) in &self.functions {
+            let name = lasting_name(name);
             for (index, &(line, last_line)) in lines.iter().enumerate() {
                 let hit = if lines.len() == hits.len() { hits[index] } else { hits.contains(&true) };
                 let point = Point {
@@ -197,7 +222,18 @@ impl<'a> Section<'a> {
                 format!("counts without a TN: beside named ones, as for {}, belong to no test", self.file)
             });
         }
+        self.functions.into_iter().filter(|(_, (lines, _))| lines.is_empty()).map(|(name, _)| name).collect()
     }
+}
+
+/// A function's name without the part that differs from test to test. llvm-cov puts the compiled file before a
+/// static function, as in `test.c:f`, and Node.js numbers the anonymous functions that a run has met.
+fn lasting_name(name: &str) -> &str {
+    if name.strip_prefix("anonymous_").is_some_and(|number| whole(number).is_ok()) {
+        return "anonymous";
+    }
+    let is_unit = |unit: &str| UNITS.iter().any(|extension| unit.ends_with(extension));
+    name.split_once([':', ';']).filter(|(unit, _)| is_unit(unit)).map_or(name, |(_, own)| own)
 }
 
 /// The first fields; the last one takes the rest.
@@ -211,5 +247,5 @@ fn fields<const N: usize>(value: &str) -> Option<[&str; N]> {
 }
 
 fn whole(field: &str) -> Parsed<u32> {
-    field.parse().map_err(|_| "has a line, index or total that is no whole number below 2^32")
+    field.parse().map_err(|_| "has a line, index or total that is no whole number below 2^32".into())
 }
