@@ -7,7 +7,7 @@ use clap::Args;
 use glob::Pattern;
 use serde_json::json;
 use suitelab_formats::read_patch;
-use suitelab_model::{Error, FileChange, Result, Task};
+use suitelab_model::{Error, Patch, Result, Task};
 use suitelab_optimizers::affected;
 
 use crate::optimize::Settings;
@@ -35,13 +35,13 @@ impl Select {
     pub(crate) fn execute(&self) -> Result<Output> {
         let technique = self.technique.as_ref().map(|name| self.settings.configure(Task::Prioritize, name));
         let technique = technique.transpose()?;
-        let changes = self.changes()?;
+        let patch = self.patch()?;
         let scoring = match &technique {
             Some(technique) => self.settings.load(&self.suite, technique)?,
             None => self.suite.load(None)?,
         };
         let is_ignored = |path: &str| self.ignore_unknown.iter().any(|pattern| pattern.matches(path));
-        let affected = affected(&scoring.dataset, &scoring.suite, &changes, is_ignored)?;
+        let affected = affected(&scoring.dataset, &scoring.suite, &patch, is_ignored)?;
 
         let (mut tests, mut warnings) = (affected.tests, affected.warnings);
         let selected = tests.len();
@@ -59,7 +59,12 @@ impl Select {
         if tests.len() < selected {
             warnings.push(format!("the budget leaves out {} of the {selected} selected", selected - tests.len()));
         } else if tests.is_empty() {
-            warnings.push(if changes.is_empty() { "the patch is empty" } else { "no test reaches the change" }.into());
+            warnings
+                .push(if patch.files.is_empty() { "the patch is empty" } else { "no test reaches the change" }.into());
+        }
+        if !affected.unmeasured.is_empty() {
+            let names = affected.unmeasured.join(", ");
+            warnings.push(format!("these tests were set aside and have no coverage, so run them too: {names}"));
         }
         let task = if technique.is_some() { Task::Prioritize } else { Task::Reduce };
         let output = scoring.list(task, Some(&tests))?.with_key("unknown_files", json!(affected.unknown_files));
@@ -67,7 +72,7 @@ impl Select {
         Ok(affected.notes.into_iter().fold(output, Output::with_aside))
     }
 
-    fn changes(&self) -> Result<Vec<FileChange>> {
+    fn patch(&self) -> Result<Patch> {
         if self.diff == Path::new("-") {
             return read_patch(std::io::stdin().lock(), Path::new("stdin"));
         }

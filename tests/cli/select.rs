@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 use suitelab_formats::read_dataset;
-use suitelab_model::{ChangeKind, Dataset, Edit, FileChange};
+use suitelab_model::{ChangeKind, Dataset, Edit, FileChange, Patch};
 
 use crate::{Folder, PUSHDOWN};
 
@@ -144,6 +144,134 @@ fn what_cannot_be_answered_is_refused() {
     folder.refuses(&["select", "m", "--diff", "p"], "import line coverage");
 }
 
+#[test]
+fn a_line_of_the_patch_that_is_no_diff_selects_everything() {
+    let folder = project("x.c");
+    for (line, options, tests, said) in [
+        ("Submodule sub 1111111...2222222 (commits not present)", &[][..], ALL, "sub is not in the dataset"),
+        ("Submodule sub 1111111...2222222 (commits not present)", &["--ignore-unknown", "sub"], "a b", "ignored"),
+        ("* Unmerged path y.c", &["--ignore-unknown"], ALL, "line 7 of the patch is not understood"),
+    ] {
+        let (found, stderr) = select(&folder, &format!("{}{line}\n", hunk("x.c", RETURN)), options);
+        assert!(found == tests && stderr.contains(said), "{found}\n{stderr}");
+    }
+}
+
+/// Imports a source file, and the lines of it that each test runs. `heads` are records that every test has.
+fn imported(file: &str, source: &str, heads: &str, tests: &[(&str, &[u32])]) -> Folder {
+    let folder = Folder::new(&[(file, source)]);
+    for (test, lines) in tests {
+        let counts: Vec<_> = lines.iter().map(|line| format!("DA:{line},1\n")).collect();
+        folder.write(&format!("traces/{test}.info"), &format!("SF:{file}\n{heads}{}end_of_record\n", counts.concat()));
+    }
+    folder.stdout(&["import", "lcov", "traces", "--out", "d"]);
+    folder
+}
+
+/// The patch that turns the line with `old` into lines with `new`. If the line stays last, they are inserted.
+fn replacing(file: &str, source: &str, old: &str, new: &str) -> String {
+    let (line, number) = source.lines().zip(1..).find(|(line, _)| line.contains(old)).unwrap();
+    let changed = line.replacen(old, new, 1);
+    let mut added: Vec<_> = changed.lines().map(|line| format!("+{line}\n")).collect();
+    let count = added.len();
+    if changed.ends_with(&format!("\n{line}")) {
+        added[count - 1] = format!(" {line}\n");
+    } else {
+        added.insert(0, format!("-{line}\n"));
+    }
+    hunk(file, &format!("@@ -{number} +{number},{count} @@\n{}", added.concat()))
+}
+
+#[test]
+fn an_import_records_the_source_so_that_another_version_is_noticed() {
+    let folder = imported("x.c", SOURCE, "", &[("f", &[2, 4, 6]), ("g", &[9, 10]), ("subprocess", &[])]);
+    let (tests, stderr) = select(&folder, &hunk("x.c", RETURN), &[]);
+    assert!(tests == "f subprocess" && !stderr.contains("cannot be checked"), "{tests}\n{stderr}");
+    let shifted = hunk("x.c", &RETURN.replace("-6 +6", "-10 +10"));
+    folder.write("p", &shifted);
+    folder.refuses(&["select", "d", "--diff", "p"], "but the dataset's x.c has `return limit;`");
+    std::fs::remove_file(folder.path("d/details/sources.csv")).unwrap();
+    assert!(select(&folder, &shifted, &[]).1.contains("the version cannot be checked"));
+}
+
+const PYTHON: &str = r##"TEMPLATE = """
+def fake():
+    text
+"""
+def f(n, prefix="# "):
+    """Says what it does."""
+    if n:
+        a = 1
+        print("# (", a)
+    return len(
+        "x"
+        "y"
+    )
+@functools.cache
+def g():
+    return 5
+def h():
+    yield 6
+"##;
+
+#[test]
+fn strings_and_scopes_decide_how_far_an_edit_of_python_reaches() {
+    let tests: [(&str, &[u32]); 3] = [("one", &[7, 8, 9, 10, 11]), ("other", &[16, 18]), ("zero", &[7, 10, 11])];
+    let folder = imported("m.py", PYTHON, "", &tests);
+    for (old, new, tests) in [
+        ("a = 1", "a = 2", "one"),
+        ("\"# (\"", "\"# ) '''\"", "one"),
+        ("a = 1", "a = 1  # if /* it", "one"),
+        ("    return len(", "    import missing\n    return len(", "one zero"),
+        // `len` becomes a local name, which `zero` reads before it is set.
+        ("a = 1", "a = len = 1", "one zero"),
+        ("        print", "        for len in (): pass\n        print", "one zero"),
+        ("print(", "yield (", "one zero"),
+        ("\"y\"", "\"z\"", "one zero"),
+        ("    text", "    other text", "one other zero"),
+        ("Says", "Tells", "one other zero"),
+        ("prefix", "start", "one other zero"),
+        ("return 5", "return 7", "one other zero"),
+        ("yield 6", "return [6]", "one other zero"),
+    ] {
+        let (found, stderr) = select(&folder, &replacing("m.py", PYTHON, old, new), &[]);
+        assert_eq!(found, tests, "{new}\n{stderr}");
+    }
+    let places = folder.read("d/details/requirements.csv").replace("m.py,8,,", "m.py,8,,runs in a fixture");
+    folder.write("d/details/requirements.csv", &places);
+    assert_eq!(select(&folder, &replacing("m.py", PYTHON, "a = 1", "a = 2"), &[]).0, "one other zero");
+}
+
+const CPP: &str = r#"constexpr int size(int n)
+{
+    return n * 2;
+}
+int f(int n) {
+    if (n) {
+        puts("// ");
+        n++;
+    }
+    return n;
+}
+"#;
+
+#[test]
+fn what_a_compiler_sees_decides_how_far_an_edit_reaches() {
+    let tests: [(&str, &[u32]); 3] = [("one", &[5, 6, 7, 8, 10]), ("size", &[1, 3]), ("zero", &[5, 6, 10])];
+    let folder = imported("x.cc", CPP, "FN:1,4,size\nFN:5,11,f\n", &tests);
+    for (old, new, tests) in [
+        ("\"// \"", "\"/* {\"", "one"),
+        ("\"// \");", "\"// \"); } {", "one zero"),
+        ("n++;", "n++; /* ", "one size zero"),
+        ("n++;", "n++; // \\", "one size zero"),
+        ("n * 2", "n * 3", "one size zero"),
+        ("f(int n)", "f(long n)", "one size zero"),
+    ] {
+        let (found, stderr) = select(&folder, &replacing("x.cc", CPP, old, new), &[]);
+        assert_eq!(found, tests, "{new}\n{stderr}");
+    }
+}
+
 /// The tests for a change of `original` to `replacement` on one line, if it stands there once.
 fn for_change(dataset: &Dataset, file: &str, line: u32, original: &str, replacement: &str) -> Option<Vec<usize>> {
     let line = line as usize;
@@ -151,7 +279,8 @@ fn for_change(dataset: &Dataset, file: &str, line: u32, original: &str, replacem
     let mut change = FileChange::new(file, ChangeKind::Edited);
     let added = old.replacen(original, replacement, 1).lines().map(str::to_owned).collect();
     change.edits.push(Edit { removed: line..line + 1, added });
-    Some(suitelab_optimizers::affected(dataset, &dataset.pool(), &[change], |_| false).unwrap().tests)
+    let patch = Patch { files: vec![change], ..Patch::default() };
+    Some(suitelab_optimizers::affected(dataset, &dataset.pool(), &patch, |_| false).unwrap().tests)
 }
 
 /// The truth is what the faulty programs did when they were run.

@@ -1,5 +1,7 @@
 //! Unified diffs, as `git diff` and `diff -u` write them.
 
+mod remarks;
+
 use std::collections::HashSet;
 use std::io::Read;
 use std::path::Path;
@@ -7,7 +9,7 @@ use std::path::Path;
 use diffy::patch_set::{FileOperation, FilePatch, ParseOptions, PatchSet};
 use diffy::{Hunk, Line};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use suitelab_model::{ChangeKind, Edit, Error, FileChange, Result};
+use suitelab_model::{ChangeKind, Edit, Error, FileChange, Patch, Result};
 
 use crate::text::unreadable;
 
@@ -15,7 +17,7 @@ const MAX_BYTES: u64 = 256 << 20;
 const HELP: &str = "make it with `git diff --no-color` or `diff -ruN`, and do not edit it";
 
 /// Reads a patch of up to 256 MiB; `name` is its place in messages. An empty one changes nothing.
-pub fn read_patch(reader: impl Read, name: &Path) -> Result<Vec<FileChange>> {
+pub fn read_patch(reader: impl Read, name: &Path) -> Result<Patch> {
     let mut bytes = Vec::new();
     let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
     decoder.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
@@ -27,7 +29,7 @@ pub fn read_patch(reader: impl Read, name: &Path) -> Result<Vec<FileChange>> {
     parse(&String::from_utf8_lossy(&bytes).replace("\r\n", "\n"), name)
 }
 
-fn parse(text: &str, name: &Path) -> Result<Vec<FileChange>> {
+fn parse(text: &str, name: &Path) -> Result<Patch> {
     let offset = |part: &str| part.as_ptr().addr() - text.as_ptr().addr();
     let damaged =
         |at: usize, message: String| Error::input(message).at(name, text[..at].matches('\n').count() + 1).help(HELP);
@@ -35,13 +37,19 @@ fn parse(text: &str, name: &Path) -> Result<Vec<FileChange>> {
         return Err(damaged(offset(line), "the patch holds a terminal's colour codes".into()));
     }
     let is_git = text.lines().any(|line| line.starts_with("diff --git "));
-    let mut changes: Vec<_> = text.lines().filter(|_| !is_git).filter_map(without_lines).collect();
-    if text.lines().filter(|line| !line.trim().is_empty()).count() == changes.len() {
-        return Ok(changes);
+    if !is_git && !text.lines().any(|line| line.starts_with("--- ") || line.starts_with("@@")) {
+        let patch = remarks::read(text.lines().zip(1..));
+        if patch.unread.is_empty() && (!patch.files.is_empty() || text.trim().is_empty()) {
+            return Ok(patch);
+        }
     }
 
-    let (mut bodies, mut read_to) = (HashSet::new(), 0);
-    for file in PatchSet::parse(text, if is_git { ParseOptions::gitdiff() } else { ParseOptions::unidiff() }) {
+    let (mut changes, mut bodies, mut read_to) = (Vec::new(), HashSet::new(), 0);
+    // Where the lines of the hunks end.
+    let mut hunk_lines = HashSet::new();
+    // Behind a mail's "From ", the library would skip all up to a line of three dashes, even changed files.
+    let parts = text.strip_prefix("From ").unwrap_or(text);
+    for file in PatchSet::parse(parts, if is_git { ParseOptions::gitdiff() } else { ParseOptions::unidiff() }) {
         let file = file.map_err(|error| {
             // The library's byte offsets count from the start of each file's part, so they would mislead.
             let error = error.to_string();
@@ -60,6 +68,7 @@ fn parse(text: &str, name: &Path) -> Result<Vec<FileChange>> {
             if let Some(line) = rest.next().filter(is_change) {
                 return Err(damaged(offset(line), "the hunk has more lines than its @@ header says".into()));
             }
+            hunk_lines.extend(hunk.lines().iter().map(content).map(|line| offset(line) + line.len()));
             add_hunk(&mut change, hunk);
         }
         if change.edits.is_empty() && !is_git {
@@ -70,23 +79,13 @@ fn parse(text: &str, name: &Path) -> Result<Vec<FileChange>> {
         changes.push(change);
     }
     let is_lost = |line: &&str| line.starts_with("@@") && !bodies.contains(&Some(offset(line) + line.len()));
-    match text.lines().find(is_lost) {
-        Some(line) => Err(damaged(offset(line), "this hunk follows no file header or other hunk".into())),
-        None => Ok(changes),
+    if let Some(line) = text.lines().find(is_lost) {
+        return Err(damaged(offset(line), "this hunk follows no file header or other hunk".into()));
     }
-}
-
-/// What `diff -r` says of a file in place of a diff.
-fn without_lines(line: &str) -> Option<FileChange> {
-    let path = if let Some(rest) = line.strip_prefix("Only in ") {
-        let (folder, file) = rest.split_once(": ")?;
-        format!("{}/{file}", folder.trim_end_matches('/'))
-    } else {
-        let rest = ["Binary files ", "Files ", "Symbolic links "].iter().find_map(|start| line.strip_prefix(start))?;
-        let (old, new) = rest.strip_suffix(" differ")?.split_once(" and ")?;
-        common_end(old, new).unwrap_or(old).to_owned()
-    };
-    Some(FileChange::new(path, ChangeKind::Opaque))
+    let mut patch =
+        remarks::read(text.lines().zip(1..).filter(|(line, _)| !hunk_lines.contains(&(offset(line) + line.len()))));
+    patch.files.extend(changes);
+    Ok(patch)
 }
 
 fn header(file: &FilePatch<str>) -> FileChange {
@@ -154,11 +153,13 @@ mod tests {
         diff --git a/o.c b/o.c\ndeleted file mode 100644\n--- a/o.c\n+++ /dev/null\n@@ -1 +0,0 @@\n-o\n";
 
     fn read(text: &str) -> Result<Vec<FileChange>> {
-        read_patch(text.as_bytes(), Path::new("p"))
+        let patch = read_patch(text.as_bytes(), Path::new("p"))?;
+        assert_eq!(patch.unread, []);
+        Ok(patch.files)
     }
 
     fn files(text: &str) -> String {
-        read(text).unwrap().iter().map(|it| format!("{} {:?}; ", it.path, it.kind)).collect()
+        read(text).unwrap().iter().map(|file| format!("{} {:?}; ", file.path, file.kind)).collect()
     }
 
     #[test]
@@ -183,6 +184,35 @@ mod tests {
         assert!(refusal("\x1b[1mdiff --git a/i b/i\x1b[m\nBinary files a/i and b/i differ\n").contains("colour"));
     }
 
+    #[test]
+    fn a_submodule_is_a_changed_file_in_every_form() {
+        for remark in [
+            "Submodule my sub 1111111...2222222 (commits not present)\n",
+            "Submodule my sub 1111111..2222222:\n  > Fix it\n",
+            "Submodule my sub contains modified content\n",
+        ] {
+            assert_eq!(files(remark), "my sub Opaque; ");
+            for text in [format!("{GIT}{remark}"), format!("commit {HASH}\n\n    Title\n\n{remark}{GIT}")] {
+                assert_eq!(files(&text), format!("my sub Opaque; {}", files(GIT)));
+            }
+        }
+    }
+
+    const HASH: &str = "0123456789012345678901234567890123456789";
+
+    #[test]
+    fn a_commit_s_message_is_no_change_and_any_other_line_is_kept() {
+        let mail = format!(
+            "From {HASH} Mon Sep 17 00:00:00 2001\nSubject: a\n\nOnly in C: b\n---\n x.c | 2 +-\n\n{GIT}-- \n2.39.5\n"
+        );
+        assert_eq!(files(&mail.repeat(2)), files(GIT).repeat(2));
+        assert_eq!(files(&mail.replace("---\n x.c", " x.c").replace("-o\n", "---\n")), files(GIT));
+        for line in ["* Unmerged path y.c", "Nur in b: n.c.", "Common subdirectories: a/s and b/s", "diff --cc y.c"] {
+            let patch = read_patch(format!("{line}\n{GIT}{line}\n").as_bytes(), Path::new("p")).unwrap();
+            assert_eq!(patch.unread, [1, GIT.lines().count() + 2].map(|number| (number, line.to_owned())));
+        }
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..ProptestConfig::with_cases(2000) })]
 
@@ -202,9 +232,9 @@ mod tests {
         fn a_damaged_patch_is_refused_with_its_place_or_keeps_its_hunks(at in 0..GIT.len(), cut in 0..30usize, junk in "[-+@ 0-9,\n\\\\é]{0,4}") {
             let bytes = [&GIT.as_bytes()[..at], junk.as_bytes(), &GIT.as_bytes()[GIT.len().min(at + cut)..]].concat();
             match read_patch(&bytes[..], Path::new("p")) {
-                Ok(changes) => {
+                Ok(patch) => {
                     let hunks = String::from_utf8_lossy(&bytes).matches("\n@@").count();
-                    prop_assert!(changes.iter().map(|it| it.edits.len()).sum::<usize>() >= hunks);
+                    prop_assert!(patch.files.iter().map(|file| file.edits.len()).sum::<usize>() >= hunks);
                 }
                 Err(error) => prop_assert!(error.to_string().starts_with("p:") && error.to_string().contains("help")),
             }
