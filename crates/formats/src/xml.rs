@@ -23,10 +23,13 @@ const UNFINISHED: &str = "let the tool finish the file, or run it again if it wa
 const UNESCAPED: &str = "if the file is as the tool wrote it, the tool failed to escape a test's name or output here: \
                          rename that test, or keep its output out of the report";
 
+/// A file as UTF-8.
+type Decoded = DecodeReaderBytes<BufReader<File>, Vec<u8>>;
+
 /// A document, read forwards once. Whatever the caller does not ask for is checked and passed over.
 pub struct Xml<'a> {
     path: &'a Path,
-    reader: Reader<Lines<BufReader<DecodeReaderBytes<BufReader<File>, Vec<u8>>>>>,
+    reader: Reader<Lines<BufReader<Decoded>>>,
     encoding: &'static Encoding,
     /// Whether some bytes of the file are not in its encoding.
     is_misencoded: OnceCell<bool>,
