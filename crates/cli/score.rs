@@ -17,8 +17,8 @@ use crate::output::{Output, counted};
 pub(crate) struct SuiteArguments {
     /// A dataset folder
     dataset: PathBuf,
-    /// The suite's tests, in its order [default: all]
-    #[arg(long, value_delimiter = ',', value_name = "T1,T2")]
+    /// The suite's tests, in its order; repeat the option for a name that holds a comma [default: all]
+    #[arg(long, value_name = "T1,T2")]
     suite: Vec<String>,
     /// Score on seeded, mutants or subsuming [default: seeded, else mutants]
     #[arg(long, value_name = "SET")]
@@ -45,9 +45,7 @@ impl SuiteArguments {
     /// With a seed in `training`, half of the mutants are held out if the scores are to be on mutants.
     pub(crate) fn load(&self, training: Option<Seed>) -> Result<Scoring> {
         let mut dataset = read_dataset(&self.dataset)?;
-        let names: Vec<&str> = self.suite.iter().map(|name| name.trim()).collect();
-        let suite =
-            if names.is_empty() { dataset.pool() } else { dataset.suite(&names).map_err(|e| e.context("--suite"))? };
+        let suite = self.suite(&dataset).map_err(|error| error.context("--suite"))?;
         // The costs of tests outside the suite are never read.
         if let Some(costs) = dataset.partial_costs().filter(|costs| suite.iter().all(|&test| costs[test].is_some())) {
             dataset.costs = Some(costs.into_iter().map(Option::unwrap_or_default).collect());
@@ -60,6 +58,21 @@ impl SuiteArguments {
             .map_err(|e| e.in_file(&self.dataset))?;
         let faults = faults.map(std::borrow::Cow::into_owned);
         Ok(Scoring { faults, suite, dataset, split, budget: self.budget, format: self.format })
+    }
+
+    /// An argument is one test's name if there is such a test, and else a list of names.
+    fn suite(&self, dataset: &Dataset) -> Result<Vec<usize>> {
+        if self.suite.is_empty() {
+            return Ok(dataset.pool());
+        }
+        let (lookup, mut names) = (dataset.lookup(), Vec::new());
+        for argument in &self.suite {
+            match lookup.test(argument) {
+                Some(_) => names.push(argument.as_str()),
+                None => names.extend(argument.split(',').map(str::trim)),
+            }
+        }
+        lookup.suite(&names)
     }
 }
 
@@ -77,10 +90,13 @@ impl Scoring {
         Judge::new(&self.dataset, self.split.as_ref()).scores(&scorer, task, tests)
     }
 
-    fn json(&self, tests: &[usize], scores: &Scores) -> Value {
-        let metrics: Map<_, _> =
-            Metric::ALL.iter().map(|&metric| (metric.to_string(), json!(scores.get(metric)))).collect();
-        json!({ "tests": self.dataset.names(tests), "metrics": metrics })
+    /// The names and attributes that a runner's list is written from, with further tests that have only a name.
+    fn tests_with(&self, further: &[&str]) -> Dataset {
+        let names = self.dataset.tests.iter().cloned().chain(further.iter().map(ToString::to_string));
+        let mut all = Dataset::new(names.collect());
+        all.attributes.clone_from(&self.dataset.attributes);
+        all.attributes.values_mut().for_each(|cells| cells.resize(all.tests.len(), String::new()));
+        all
     }
 
     fn summary(&self, tests: &[usize], scores: &Scores) -> Vec<String> {
@@ -107,17 +123,25 @@ impl Scoring {
 
     /// The tests one a line or in the chosen format, with their scores aside. `None` is a missing trial.
     pub(crate) fn list(&self, task: Task, tests: Option<&[usize]>) -> Result<Output> {
+        self.list_with(task, tests, &[])
+    }
+
+    /// As [`list`](Self::list), with the names of tests that are in no matrix after the others. No score counts them.
+    pub(crate) fn list_with(&self, task: Task, tests: Option<&[usize]>, unmeasured: &[&str]) -> Result<Output> {
         let scores = tests.map(|tests| self.scores(task, tests)).unwrap_or_default();
         let tests = tests.unwrap_or_default();
-        let (names, json) = (self.dataset.names(tests), self.json(tests, &scores));
+        let known = self.tests_with(unmeasured);
+        let listed: Vec<usize> = tests.iter().copied().chain(self.dataset.tests.len()..known.tests.len()).collect();
+        let names = known.names(&listed);
+        let json = json(&names, &scores);
         let output = match self.format {
             None => Output::new(names.into_iter().map(str::to_owned).collect(), json),
             Some(runner) => {
-                let lines = runner.lines(&self.dataset, tests)?;
+                let lines = runner.lines(&known, &listed)?;
                 let unordered = runner.order_doubt(&names).filter(|_| task == Task::Prioritize);
-                let empty = (tests.is_empty() && runner == Runner::List)
+                let empty = (listed.is_empty() && runner == Runner::List)
                     .then(|| "the list is empty, and most runners run every test when they are given none".to_owned());
-                let warnings = runner.doubts(&self.dataset, tests).into_iter().chain(unordered).chain(empty);
+                let warnings = runner.doubts(&known, &listed).into_iter().chain(unordered).chain(empty);
                 Output::new(lines.clone(), json).with_key("lines", json!(lines)).with_warnings(warnings)
             }
         };
@@ -126,6 +150,12 @@ impl Scoring {
             .with_warnings(self.caveats(task, tests))
             .with_warnings_key())
     }
+}
+
+fn json(tests: &[&str], scores: &Scores) -> Value {
+    let metrics: Map<_, _> =
+        Metric::ALL.iter().map(|&metric| (metric.to_string(), json!(scores.get(metric)))).collect();
+    json!({ "tests": tests, "metrics": metrics })
 }
 
 #[derive(Args)]
@@ -151,7 +181,7 @@ impl Evaluate {
             return scoring.list(Task::Prioritize, Some(&tests));
         }
         let scores = scoring.scores(Task::Prioritize, &tests);
-        Ok(Output::new(scoring.summary(&tests, &scores), scoring.json(&tests, &scores))
+        Ok(Output::new(scoring.summary(&tests, &scores), json(&scoring.dataset.names(&tests), &scores))
             .with_warnings(scoring.caveats(Task::Prioritize, &tests))
             .with_warnings_key())
     }

@@ -63,3 +63,10 @@ fn list_has_techniques_criteria_and_operators() {
     }
     assert_eq!(list["operators"].as_array().unwrap().len(), 9);
 }
+
+#[test]
+fn a_suite_takes_a_name_that_holds_a_comma() {
+    let folder = Folder::new(&[("data/branch.csv", "test,R1\n\"f(1, 2)\",1\na,1\nb,1\n")]);
+    let order = folder.stdout(&["prioritize", "data", "-t", "original", "--suite", "b, a", "--suite", "f(1, 2)"]);
+    assert_eq!(order, "b\na\nf(1, 2)\n");
+}

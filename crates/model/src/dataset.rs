@@ -1,7 +1,8 @@
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::details::Details;
-use crate::{Error, Matrix, Result};
+use crate::{Error, Matrix, Result, canonical_name};
 
 /// The attribute that holds the known costs while some test has none.
 pub const PARTIAL_COST: &str = "partial_cost";
@@ -64,7 +65,11 @@ impl Dataset {
 
     /// An index of the tests' names, for finding many suites.
     pub fn lookup(&self) -> TestLookup<'_> {
-        TestLookup { tests: &self.tests, index: self.tests.iter().map(String::as_str).zip(0..).collect() }
+        let mut index: HashMap<Cow<str>, usize> = self.tests.iter().map(Cow::from).zip(0..).collect();
+        for (test, name) in self.tests.iter().enumerate() {
+            index.entry(canonical_name(name)).or_insert(test);
+        }
+        TestLookup { tests: &self.tests, index }
     }
 
     /// The names of the given tests.
@@ -77,16 +82,21 @@ impl Dataset {
 #[derive(Debug)]
 pub struct TestLookup<'a> {
     tests: &'a [String],
-    index: HashMap<&'a str, usize>,
+    index: HashMap<Cow<'a, str>, usize>,
 }
 
 impl TestLookup<'_> {
+    /// The test that is spelt exactly so, or else in an equal Unicode form.
+    pub fn test(&self, name: &str) -> Option<usize> {
+        self.index.get(name).or_else(|| self.index.get(&*canonical_name(name))).copied()
+    }
+
     /// As [`Dataset::suite`].
     pub fn suite<S: AsRef<str>>(&self, names: &[S]) -> Result<Vec<usize>> {
         let mut seen = HashSet::new();
         let find = |name: &S| {
             let name = name.as_ref();
-            let test = *self.index.get(name).ok_or_else(|| Error::unknown("test", name, self.tests))?;
+            let test = self.test(name).ok_or_else(|| Error::unknown("test", name, self.tests))?;
             if !seen.insert(test) {
                 return Err(Error::input(format!("test \"{name}\" is listed twice")).help("list each test once"));
             }
@@ -106,5 +116,15 @@ mod tests {
         assert_eq!(dataset.suite(&["b", "a"]).unwrap(), [1, 0]);
         assert!(dataset.suite(&["c"]).unwrap_err().to_string().contains("no test \"c\""));
         assert!(dataset.suite(&["a", "a"]).unwrap_err().to_string().contains("twice"));
+    }
+
+    #[test]
+    fn a_name_is_found_in_either_unicode_form_and_its_own_first() {
+        let [composed, decomposed] = ["caf\u{e9}", "cafe\u{301}"];
+        let suite =
+            |tests: &[&str], names: &[&str]| Dataset::new(tests.iter().map(ToString::to_string).collect()).suite(names);
+        assert_eq!(suite(&[composed], &[decomposed]).unwrap(), [0]);
+        assert_eq!(suite(&[decomposed], &[composed]).unwrap(), [0]);
+        assert_eq!(suite(&[decomposed, composed], &[composed, decomposed]).unwrap(), [1, 0]);
     }
 }
