@@ -181,7 +181,7 @@ impl<'a> Scope<'a> {
             suites = named.cloned().collect();
         } else if self.design.suites.is_random() && suites.len() > 1 {
             let error = Error::input("this kind shows single suites, and the study draws many");
-            return Err(error.help("name one by its number, as in suite = \"1\""));
+            return Err(error.help(format!("name one, as in suite = {:?}", suites[0].name)));
         }
         Ok(suites.into_iter().map(|suite| Case { subject, dataset: &subject.dataset, suite }).collect())
     }

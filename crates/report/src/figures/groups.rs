@@ -65,8 +65,16 @@ impl<'a> Groups<'a> {
             (true, ..) => Some(scope.units()),
             (_, Grouping::Suite, _) | (.., [_]) => None,
             (_, Grouping::Size, _) => Some("the suites of that size".into()),
-            _ => Some(format!("a subject's {} suites", self.suites.len())),
+            _ if self.has_all_suites() => Some(format!("a subject's {} suites", self.suites.len())),
+            _ => Some("a subject's suites".into()),
         }
+    }
+
+    /// Suites from files may differ between subjects.
+    fn has_all_suites(&self) -> bool {
+        let Scored { scope, techniques, scores } = self.scored;
+        let suites = |subject| self.scored.trials(subject, techniques[0], &scores[0]).len();
+        scope.subjects.iter().all(|subject| suites(subject) == self.suites.len())
     }
 
     /// A sentence, after a space, with the count of each group that is not over all subjects.

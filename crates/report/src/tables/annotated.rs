@@ -1,6 +1,7 @@
 //! Source files with their coverage and mutants beside each line.
 
 use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
 
 use suitelab_model::details::{Mutant, Outcome};
 use suitelab_model::{Dataset, Result, Rows};
@@ -14,6 +15,9 @@ use crate::words::count;
 const HOW_TO_READ: &str = "Tests counts the tests that run the line, and is empty where the line has no measured \
     code. Killed counts its killed and its valid mutants. A surviving mutant is reached by a test and still not \
     killed. A note opens to its mutants or branches, which are shown with macros expanded.";
+
+/// Where the counts of mutants stand among a file's [`totals`].
+const OF_MUTANTS: Range<usize> = 4..8;
 
 /// What one suite does on one line.
 #[derive(Default)]
@@ -38,20 +42,32 @@ pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
         }
         for (suite, tests) in scope.named_suites_or_pool(subject)? {
             let facts = gather(dataset, &tests);
+            // Another tool may name the files differently, and then a count of 0 would be untrue.
+            let has_places = |(&(file, _), facts): (&(&str, u32), &Facts)| {
+                facts.mutants() > 0 && dataset.details.sources.contains_key(file)
+            };
+            let knows_mutants = facts.iter().any(has_places);
             for (file, text) in &dataset.details.sources {
                 let on_line = |line| facts.get(&(file.as_str(), line));
                 let all: Vec<&Facts> = (1..=text.len() as u32).filter_map(on_line).collect();
                 let totals = totals(&all);
                 let [lines, covered, branches, taken, mutants, killed, survived, not_reached, _] = totals;
-                let summary = format!(
-                    "Suite: {suite}, {}. Lines covered: {covered} of {lines}. Branches taken: {taken} of {branches}. \
-                     Mutants killed: {killed} of {mutants}; survived: {survived}; not reached: {not_reached}.",
+                let mut summary = format!(
+                    "Suite: {suite}, {}. Lines covered: {covered} of {lines}. Branches taken: {taken} of {branches}.",
                     count(tests.len(), "test")
                 );
+                let mut counts = totals.map(Cell::from);
+                if knows_mutants {
+                    summary += &format!(
+                        " Mutants killed: {killed} of {mutants}; survived: {survived}; not reached: {not_reached}."
+                    );
+                } else {
+                    counts[OF_MUTANTS].fill(Cell::missing());
+                }
                 let lines = text.iter().zip(1..).map(|(text, line)| annotate(text, on_line(line))).collect();
                 let listing =
                     Listing::new(format!("{}: {file}", subject.name), vec![summary, HOW_TO_READ.into()], lines);
-                let cells = [Cell::text(file).listing(listing)].into_iter().chain(totals.map(Cell::from));
+                let cells = [Cell::text(file).listing(listing)].into_iter().chain(counts);
                 table.row(row(&[&subject.name, &suite], cells));
             }
         }

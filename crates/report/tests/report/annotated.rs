@@ -77,3 +77,11 @@ fn subsumption_lists_its_edges_and_a_wide_graph_says_what_it_leaves_out() {
     assert_eq!(page.matches("classes are drawn").count(), 1);
     assert!(page.contains("Only 8 classes are drawn"));
 }
+
+#[test]
+fn mutants_in_files_of_other_names_are_not_counted_as_none() {
+    let mut dataset = with_source();
+    dataset.details.mutants.iter_mut().for_each(|mutant| mutant.file = "src/a.cpp".into());
+    let table = Grid::new(&draw(&run_on(GREEDY, vec![dataset])).unwrap(), "annotated-source");
+    assert_eq!(["Lines", "Mutants", "Not reached"].map(|column| table.cell(&["s1"], column)), ["2", "", ""]);
+}

@@ -35,7 +35,7 @@ fn each_is_reported_at_its_line() {
     ] {
         check("kind = 'pool'", exhibit, expected);
     }
-    check("kind = 'random', count = 3, size = 5", "[[tables]]\nkind = 'diversity'", "name one by its number");
+    check("kind = 'random', count = 3, size = 5", "[[tables]]\nkind = 'diversity'", "as in suite = \"1\"");
     check("kind = 'random', count = 3, size = 5", "[[tables]]\nkind = 'ranks'\nsuite = '2'", "not kept");
     check("kind = 'fixed', lists = { one = ['T1'] }", "[[tables]]\nkind = 'diversity'", "the suite has 1");
     check("kind = 'fixed', lists = { blind = ['T6'] }", "[[figures]]\nkind = 'curves'", "detects any");
