@@ -68,7 +68,7 @@ impl Settings {
         if let Some(faults) = &scoring.faults {
             input = input.scored_on(faults);
         }
-        let ceiling = technique.info().ceiling.then_some("this order reads the faults: it is a ceiling, not a result");
+        let ceiling = technique.info().ceiling.then_some(caveats::OF_CEILING);
         let training = technique.trains().then_some(match &scoring.split {
             Some(split) if split.by_location => {
                 "it trained on the mutants of half the source lines, and is scored on the others"

@@ -9,6 +9,9 @@ use crate::{Budget, Split};
 /// A caveat names this many tests or places.
 const NAMED: usize = 5;
 
+/// That a technique cannot be ranked with the others.
+pub const OF_CEILING: &str = "This order reads the faults: it is a ceiling, not a result.";
+
 /// What limits every score on a dataset.
 pub fn of_dataset(dataset: &Dataset) -> Vec<String> {
     let found = [unknown_cells(dataset), timed_out(dataset), skipped(dataset)];

@@ -76,7 +76,8 @@ fn notes(study: &Study, subject: &Subject) -> Vec<Option<Arc<str>>> {
     let mut of_subject = caveats::of_dataset(&subject.dataset);
     of_subject.extend(subject.split.as_ref().map(|split| caveats::of_split(split).to_owned()));
     let note = |technique: &Technique| {
-        let all: Vec<String> = of_subject.iter().cloned().chain(technique.cost_caveats(subject)).collect();
+        let mut all = [of_subject.clone(), technique.cost_caveats(subject)].concat();
+        all.extend(technique.configured.info().ceiling.then(|| caveats::OF_CEILING.to_owned()));
         // A row of trials.csv stays on one line.
         (!all.is_empty()).then(|| all.join(" ").replace(['\r', '\n'], " ").into())
     };
