@@ -10,7 +10,7 @@ use suitelab_efsm::{MODEL_FILE, Model};
 use suitelab_formats::{Files, dataset_files};
 use suitelab_model::details::AuditCell;
 use suitelab_model::{Dataset, Error, Matrix, Progress, Result};
-use suitelab_runner::{Options, default_cache, measure};
+use suitelab_runner::{Options, SampleSize, default_cache, has_sir_layout, measure};
 
 use crate::output::{Output, counted};
 
@@ -18,7 +18,7 @@ const SUBJECT_FILE: &str = "subject.toml";
 
 #[derive(Args)]
 pub(crate) struct Measure {
-    /// A folder with a subject.toml or a model.toml
+    /// A folder with a subject.toml or a model.toml, or a C program in SIR's layout
     subject: PathBuf,
     /// The dataset folder to write
     #[arg(long, value_name = "DATASET")]
@@ -26,6 +26,9 @@ pub(crate) struct Measure {
     /// Check the kill matrix: build N mutants each alone, run every test on them, and report disagreements
     #[arg(long, value_name = "N")]
     audit: Option<NonZeroUsize>,
+    /// Run a random sample of N mutants; 0 runs none
+    #[arg(long, value_name = "N")]
+    sample: Option<usize>,
     #[command(flatten)]
     engine: Engine,
 }
@@ -97,6 +100,7 @@ impl<'a> Kind<'a> {
             [true, false] => Ok(Self::Program),
             [false, true] => Ok(Self::Model(path)),
             [true, true] => refuse("has both a subject.toml and a model.toml", "move one to a folder of its own"),
+            [false, false] if has_sir_layout(path) => Ok(Self::Program),
             [false, false] => refuse(
                 "has no subject.toml or model.toml",
                 "name a folder with one of them; in a study, a folder of matrices belongs in datasets = […]",
@@ -110,17 +114,29 @@ impl Measure {
         Files::check_writable(&self.out)?;
         let mut options = Options::default();
         options.audit = self.audit.map_or(0, NonZeroUsize::get);
-        if self.audit.is_some() && matches!(Kind::of(&self.subject)?, Kind::Model(_)) {
-            return Err(Error::input("a model has no builds to audit")
+        options.sample = self.sample.map(SampleSize::Count);
+        if (self.audit.is_some() || self.sample.is_some()) && matches!(Kind::of(&self.subject)?, Kind::Model(_)) {
+            return Err(Error::input("a model has no builds to audit, and no mutants to sample")
                 .in_file(&self.subject)
-                .help("leave out --audit"));
+                .help("leave out --audit and --sample"));
         }
         let dataset = self.engine.measure_with(options, std::slice::from_ref(&self.subject), progress)?.remove(0);
         dataset_files(&dataset)?.write_to(&self.out)?;
         let is_unaudited = self.audit.is_some() && dataset.details.audit.is_empty();
         let warning = is_unaudited.then(|| "there is no valid mutant to audit".to_owned());
-        Ok(summary(&dataset, &self.out).with_warnings(warning))
+        Ok(summary(&dataset, &self.out).with_warnings(warning).with_warnings_key().with_failure(failure(&dataset)))
     }
+}
+
+/// What a script must notice, though the dataset is written.
+fn failure(dataset: &Dataset) -> Option<Error> {
+    if let Some(test) = dataset.details.set_aside.iter().find(|test| test.refused) {
+        let error = Error::input(format!("test \"{}\": {}", test.name, test.reason));
+        return Some(error.help("the dataset is written without the tests in its details/set_aside.csv"));
+    }
+    dataset.details.audit.iter().any(|cell| !cell.agrees).then(|| {
+        Error::system("the audit failed").help("the dataset is written with a caveat; details/audit.csv has the cells")
+    })
 }
 
 /// What a dataset that was just written holds.
@@ -163,7 +179,7 @@ fn audit(cells: &[AuditCell], lines: &mut Vec<String>) -> Option<Value> {
     lines.push(format!("audit of {}: {agreeing} of {total} cells agree ({percent}%)", counted(mutants, "mutant")));
     for cell in &disagreements {
         let [measured, alone] = [json!(cell.measured), json!(cell.alone)];
-        let [measured, alone] = [&measured, &alone].map(|outcome| outcome.as_str().unwrap_or("does not build"));
+        let (measured, alone) = (measured.as_str().unwrap_or("invalid"), alone.as_str().unwrap_or("does not build"));
         lines.push(format!("  {} on {}: measured {measured}, alone {alone}", cell.mutant, cell.test));
     }
     let agreement = 100.0 * agreeing as f64 / total as f64;

@@ -16,11 +16,21 @@ pub(crate) struct Output {
     warnings: Vec<String>,
     /// Whether the JSON repeats the warnings, for readers that never see stderr.
     has_warnings_key: bool,
+    /// Ends the command once the result is printed.
+    failure: Option<Error>,
 }
 
 impl Output {
     pub(crate) fn new(lines: Vec<String>, json: Value) -> Self {
-        Self { lines, json, json_text: None, aside: Vec::new(), warnings: Vec::new(), has_warnings_key: false }
+        Self {
+            lines,
+            json,
+            json_text: None,
+            aside: Vec::new(),
+            warnings: Vec::new(),
+            has_warnings_key: false,
+            failure: None,
+        }
     }
 
     pub(crate) fn with_aside(mut self, line: String) -> Self {
@@ -49,6 +59,11 @@ impl Output {
         self
     }
 
+    pub(crate) fn with_failure(mut self, failure: Option<Error>) -> Self {
+        self.failure = failure;
+        self
+    }
+
     pub(crate) fn print(mut self, json: bool) -> Result<()> {
         if self.has_warnings_key {
             self.json["warnings"] = self.warnings.clone().into();
@@ -64,11 +79,11 @@ impl Output {
         match io::stdout().write_all(text.as_bytes()) {
             Ok(()) => {}
             // The reader, such as `head`, has all that it wants.
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => return Ok(()),
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => return self.failure.map_or(Ok(()), Err),
             Err(error) => return Err(Error::system(format!("cannot print the result: {error}"))),
         }
         self.aside.iter().filter(|_| !json).for_each(|line| to_stderr(line));
-        Ok(())
+        self.failure.map_or(Ok(()), Err)
     }
 }
 

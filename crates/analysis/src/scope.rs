@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use glob::{MatchOptions, Pattern};
 use suitelab_model::{Error, Result};
 
 use crate::Unit;
@@ -13,7 +14,7 @@ use crate::source::relative;
 pub struct Scope {
     /// The folder that locations are relative to.
     pub root: PathBuf,
-    /// Files, or folders of them. Empty means every file but system headers.
+    /// Files, folders of them, or patterns of either. Empty means every file but system headers.
     pub files: Vec<String>,
     /// Functions, with or without their classes, namespaces and template arguments. Empty means all.
     pub functions: Vec<String>,
@@ -46,8 +47,15 @@ impl Scope {
     }
 
     fn holds(&self, chosen: &str, file: &str) -> bool {
-        Path::new(file).starts_with(relative(chosen, &self.root))
+        is_chosen(file, &relative(chosen, &self.root))
     }
+}
+
+/// Whether `chosen` is the file or a folder above it, by name or as a shell's pattern.
+pub(crate) fn is_chosen(file: &str, chosen: &str) -> bool {
+    let as_a_shell = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
+    let fits = |pattern: Pattern| Path::new(file).ancestors().any(|path| pattern.matches_path_with(path, as_a_shell));
+    Path::new(file).starts_with(chosen) || Pattern::new(chosen).is_ok_and(fits)
 }
 
 /// Whether `chosen` is the last parts of a function's name. With `::` in front it must be all of them.

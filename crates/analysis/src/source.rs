@@ -54,7 +54,7 @@ impl SourceMap {
                 next.number = marker.line;
                 // GCC also flags a user's file as a system file, around the expansion of a system macro.
                 if marker.system && marker.enters {
-                    let is_chosen = chosen.iter().any(|own| Path::new(&map.files[next.file]).starts_with(own));
+                    let is_chosen = chosen.iter().any(|own| crate::scope::is_chosen(&map.files[next.file], own));
                     if is_chosen { &mut adopted } else { &mut headers }.insert(next.file);
                 }
                 next.system = marker.system && !adopted.contains(&next.file);

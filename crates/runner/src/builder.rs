@@ -14,6 +14,7 @@ use tempfile::TempDir;
 use crate::Subject;
 use crate::compiler::{Compiler, Kit, Rejection, Verdict, language_name, language_of, line_of_key, run, transcript};
 use crate::encoding::{to_bytes, to_text};
+use crate::exit_status::with_exit_status;
 use crate::linker::Linkage;
 use crate::scratch::{no_scratch, scratch_folder};
 
@@ -159,7 +160,8 @@ impl<'a> Builder<'a> {
         let language = self.language(unit);
         let source = self.fresh_path().with_extension(if language == Language::C { "i" } else { "ii" });
         let object = source.with_extension("o");
-        fs::write(&source, to_bytes(text)).map_err(no_scratch)?;
+        let text = if language == Language::C { with_exit_status(text) } else { text.into() };
+        fs::write(&source, to_bytes(&text)).map_err(no_scratch)?;
         // Without `-x`, a C++ driver would take C for C++.
         let kind = if language == Language::C { "cpp-output" } else { "c++-cpp-output" };
         // The preprocessor has converted the text already.

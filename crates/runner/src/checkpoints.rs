@@ -31,12 +31,20 @@ impl Checkpoints {
         Ok(Some(Self { folder, program: hasher.finalize() }))
     }
 
-    /// The batch's stored outcomes; if they are missing or damaged, those of `run`, which are then stored.
-    pub(crate) fn resume(&self, batch: &[Job<'_>], run: impl FnOnce() -> Result<Vec<Outcome>>) -> Result<Vec<Outcome>> {
+    /// The batch's stored outcomes; if they are missing or damaged, those of `run`, which also says whether
+    /// they may be stored.
+    pub(crate) fn resume(
+        &self,
+        batch: &[Job<'_>],
+        run: impl FnOnce() -> Result<(Vec<Outcome>, bool)>,
+    ) -> Result<Vec<Outcome>> {
         let mut hasher = Hasher::new_keyed(self.program.as_bytes());
         // The inputs' digest covers what each test is. The limit on time is left out, because it follows a measured time.
         for Job { test, limits, expected, selectors } in batch {
-            hasher.update(format!("{:?}", (&test.name, limits.steps, blake3::hash(expected), selectors)).as_bytes());
+            hasher.update(
+                format!("{:?}", (&test.name, test.oracle(), limits.steps, blake3::hash(expected), selectors))
+                    .as_bytes(),
+            );
         }
         let key = hasher.finalize();
         let path = self.folder.join(&key.to_hex()[..32]);
@@ -48,7 +56,10 @@ impl Checkpoints {
         {
             return Ok(outcomes);
         }
-        let outcomes = run()?;
+        let (outcomes, may_store) = run()?;
+        if !may_store {
+            return Ok(outcomes);
+        }
         let code = |outcome| OUTCOMES.iter().position(|known| known == outcome).map_or(u8::MAX, |index| index as u8);
         let cells: Vec<u8> = outcomes.iter().map(code).collect();
         // A cache that cannot be written must not cost this result.

@@ -3,46 +3,75 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::os::unix::fs::symlink;
 use std::path::{Component, Path, PathBuf};
+use std::sync::OnceLock;
 use std::{fs, io};
 
 use rayon::prelude::*;
 use suitelab_analysis::Unit;
+use suitelab_model::details::SetAside;
 use suitelab_model::{Error, Result};
 use suitelab_mutation::{apply_fault, with_steps};
 
 use crate::builder::{Builder, in_order};
-use crate::compiler::Rejection;
+use crate::caveats::fault_set_aside;
+use crate::compiler::{Rejection, Verdict};
 use crate::encoding::{to_bytes, to_text};
 use crate::scratch::no_scratch;
 use crate::variants::{Baseline, Blame, Changes, Variant};
 use crate::{Fault, Subject};
 
-/// Builds one variant a fault. `included` lists the files of each unit.
-pub(crate) fn build_faults(
-    builder: &Builder<'_>,
-    baseline: &Baseline<'_>,
-    included: &[BTreeSet<PathBuf>],
-) -> Result<Vec<Variant>> {
-    let subject = builder.subject;
-    let about = |fault: &Fault, error| about(subject, fault, error);
-    let verdicts = baseline.build(subject.faults.len(), Blame::Confirm, |index| {
-        let fault = &subject.faults[index];
-        let units = faulty_units(builder, fault, included)?;
-        let changes: Changes = units.iter().map(|(index, unit)| (*index, with_steps(unit))).collect();
-        if baseline.equals(&changes) {
-            let error = Error::input(format!("it changes nothing that is compiled, at {}:{}", fault.file, fault.line));
-            let help = "put it in a file that the sources include, outside comments, unused macros and `#if 0`";
-            return Err(about(fault, error.help(help)));
-        }
-        Ok(changes)
-    })?;
-    let variants = subject.faults.iter().zip(verdicts);
-    variants.map(|(fault, verdict)| verdict.map_err(|rejection| about(fault, refuse(&rejection)))).collect()
+/// A subject's seeded faults, built.
+pub(crate) struct Faults<'a> {
+    pub(crate) kept: Vec<&'a Fault>,
+    /// One for each that is kept.
+    pub(crate) variants: Vec<Variant>,
+    /// Those that change nothing or do not compile.
+    pub(crate) set_aside: Vec<SetAside>,
 }
 
-fn refuse(rejection: &Rejection) -> Error {
-    Error::input(format!("the faulty version does not compile:\n{}", rejection.excerpt()))
-        .help("change the fault so that the program still compiles")
+/// Builds one variant for each fault. `included` lists the files of each unit.
+pub(crate) fn build_faults<'a>(
+    builder: &Builder<'a>,
+    baseline: &Baseline<'_>,
+    included: &[BTreeSet<PathBuf>],
+) -> Result<Faults<'a>> {
+    let all = &builder.subject.faults;
+    let reasons: Vec<OnceLock<String>> = vec![OnceLock::new(); all.len()];
+    let verdicts = baseline.build(all.len(), Blame::Confirm, |index| {
+        let fault = &all[index];
+        let units = faulty_units(builder, fault, included)?;
+        let changes = units.map(|units| units.iter().map(|(index, unit)| (*index, with_steps(unit))).collect());
+        let reason = match changes {
+            _ if fault.file.is_empty() => "the faulty version does not differ from the original".to_owned(),
+            Ok(changes) if !baseline.equals(&changes) => return Ok(changes),
+            Ok(_) => format!("it changes nothing that is compiled, at {}:{}", fault.file, fault.line),
+            Err(rejection) => rejected(&rejection),
+        };
+        reasons[index].get_or_init(|| reason);
+        Ok(Changes::new())
+    })?;
+    let mut faults = Faults { kept: Vec::new(), variants: Vec::new(), set_aside: Vec::new() };
+    for ((fault, verdict), reason) in all.iter().zip(verdicts).zip(reasons) {
+        match (reason.into_inner(), verdict) {
+            (Some(reason), _) => faults.set_aside.push(fault_set_aside(&fault.name, &reason)),
+            (None, Err(rejection)) => faults.set_aside.push(fault_set_aside(&fault.name, &rejected(&rejection))),
+            (None, Ok(variant)) => {
+                faults.kept.push(fault);
+                faults.variants.push(variant);
+            }
+        }
+    }
+    Ok(faults)
+}
+
+/// The linker's messages are left out, because they name temporary files.
+fn rejected(rejection: &Rejection) -> String {
+    let place = rejection.own_place().map(|(file, line)| format!("{file}:{line}:"));
+    let is_there = |line: &&str| place.as_ref().is_some_and(|place| line.starts_with(place));
+    match rejection.0.lines().filter(is_there).min_by_key(|line| !line.contains("error: ")) {
+        Some(message) => format!("the faulty version does not compile: {message}"),
+        None => "the faulty version does not compile or link".to_owned(),
+    }
 }
 
 fn about(subject: &Subject, fault: &Fault, error: Error) -> Error {
@@ -53,14 +82,22 @@ fn about(subject: &Subject, fault: &Fault, error: Error) -> Error {
 pub(crate) fn files_read(builder: &Builder<'_>, included: &[BTreeSet<PathBuf>]) -> Result<BTreeSet<PathBuf>> {
     let whole = builder.subject.faults.par_iter().filter(|fault| !fault.files.is_empty());
     let more = in_order(whole.map(|fault| {
-        Ok(faulty_units(builder, fault, included)?.iter().flat_map(|(_, unit)| unit.files()).collect::<Vec<_>>())
+        Ok(faulty_units(builder, fault, included)?
+            .iter()
+            .flatten()
+            .flat_map(|(_, unit)| unit.files())
+            .collect::<Vec<_>>())
     }))?;
     let more = more.into_iter().flatten().filter(|file| builder.subject.dir.join(file).is_file());
     Ok(included.iter().flatten().cloned().chain(more).collect())
 }
 
 /// The units that the fault is in, preprocessed in a copy of the subject that has it.
-fn faulty_units(builder: &Builder<'_>, fault: &Fault, included: &[BTreeSet<PathBuf>]) -> Result<Vec<(usize, Unit)>> {
+fn faulty_units(
+    builder: &Builder<'_>,
+    fault: &Fault,
+    included: &[BTreeSet<PathBuf>],
+) -> Result<Verdict<Vec<(usize, Unit)>>> {
     let dir = &builder.subject.dir;
     let units = || -> Result<_> {
         let faulty = faulty_files(dir, fault)?;
@@ -80,7 +117,7 @@ fn faulty_units(builder: &Builder<'_>, fault: &Fault, included: &[BTreeSet<PathB
         }
         let is_faulty = |file: &PathBuf| file.is_relative() && content(file).is_some();
         let units = (0..included.len()).filter(|&unit| included[unit].iter().any(is_faulty));
-        units.map(|unit| Ok((unit, builder.parse(&root, unit)?.map_err(|rejection| refuse(&rejection))?))).collect()
+        units.map(|unit| Ok(builder.parse(&root, unit)?.map(|parsed| (unit, parsed)))).collect()
     };
     units().map_err(|error| about(builder.subject, fault, error))
 }
@@ -89,7 +126,7 @@ fn faulty_units(builder: &Builder<'_>, fault: &Fault, included: &[BTreeSet<PathB
 fn faulty_files(dir: &Path, fault: &Fault) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
     let unreadable = |error| Error::input(format!("cannot read {}: {error}", fault.file)).help("check `file`");
     let real = |file: &str| dir.join(file).canonicalize().map_err(unreadable);
-    if !fault.files.is_empty() {
+    if !fault.files.is_empty() || fault.file.is_empty() {
         return fault.files.iter().map(|(file, content)| Ok((real(file)?, content.clone()))).collect();
     }
     let source = to_text(&fs::read(dir.join(&fault.file)).map_err(unreadable)?);

@@ -16,20 +16,28 @@
 //! ```
 
 mod audit;
+mod batch;
 mod builder;
 mod cache;
+mod caveats;
+mod channels;
 mod checkpoints;
 mod compiler;
+mod describe;
 mod encoding;
 mod equivalence;
+mod exit_status;
 mod faults;
-mod flaky;
 mod ingredients;
 mod inputs;
+mod limits;
 mod linker;
 mod measure;
 mod mutants;
 mod oracle;
+mod private_tmp;
+mod problem;
+mod reference;
 mod runtime;
 mod scratch;
 mod server;
@@ -37,12 +45,14 @@ mod share;
 mod source_text;
 mod subject;
 mod variants;
+mod watch;
 
 pub use cache::{default_cache, find_program};
+pub use channels::Channels;
 pub use ingredients::Ingredients;
 pub use inputs::{fingerprint, is_of_the_system};
 pub use measure::{Options, measure};
 pub use server::confines_files;
 pub use share::Share;
-pub use subject::{Fault, MutantSettings, SampleSize, Subject, Test};
+pub use subject::{Conditions, Fault, Fixtures, MutantSettings, SampleSize, Subject, Test, has_sir_layout};
 pub use suitelab_mutation::{OperatorInfo, operators};

@@ -1,6 +1,6 @@
 //! From subjects to datasets.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -9,26 +9,36 @@ use std::time::Duration;
 use rayon::prelude::*;
 use suitelab_analysis::{Probes, Unit};
 use suitelab_model::details::{Outcome, SeededFault};
-use suitelab_model::{Dataset, Matrix, Progress, Result};
+use suitelab_model::{Dataset, Matrix, Progress, Result, Silent};
 
 use crate::audit::audit;
 use crate::builder::{Builder, in_order};
 use crate::cache::Entry;
 use crate::checkpoints::Checkpoints;
 use crate::compiler::{Compiler, Compilers};
+use crate::describe::describe;
 use crate::equivalence::prune;
 use crate::faults::{build_faults, files_read};
-use crate::flaky::FirstRun;
 use crate::inputs::Inputs;
 use crate::mutants::Mutants;
 use crate::oracle::Oracle;
-use crate::server::Ending;
+use crate::reference::Reference;
+use crate::server::Server;
 use crate::variants::{Baseline, run_variants};
-use crate::{Fault, Subject, Test};
+use crate::{Channels, Fault, SampleSize, Subject, caveats};
 
 const PROBES: &str = "coverage probes";
-/// Inputs and outputs are cut to this many characters.
-const SHOWN: usize = 200;
+const SCHEMATA: &str = "the mutants switched off";
+/// A program that includes one of these judges itself, and prints times that no oracle should compare.
+const FRAMEWORK_HEADERS: [&str; 7] = [
+    "gtest.h",
+    "catch.hpp",
+    "catch_amalgamated.hpp",
+    "catch_test_macros.hpp",
+    "doctest.h",
+    "unity_internals.h",
+    "cmocka.h",
+];
 
 /// How to measure.
 #[derive(Clone, Debug)]
@@ -36,12 +46,18 @@ const SHOWN: usize = 200;
 pub struct Options {
     /// Where to keep measurements, such as [`default_cache`](crate::default_cache). By default none is kept.
     pub cache: Option<PathBuf>,
-    /// How long the original may compute or sleep on one test.
+    /// How long the original may compute or sleep on a test that has no `timeout`.
     pub original_time: Duration,
     /// How long a faulty version may compute or sleep, beyond ten times the original's time.
     pub spare_time: Duration,
-    /// How much memory a run may allocate.
+    /// How much memory the original may allocate on a test that has no `memory`.
+    pub original_memory_bytes: u64,
+    /// How much memory a faulty version may allocate there, unless four times the original's need is more.
     pub memory_bytes: u64,
+    /// Whether runs get a /tmp of their own, where the system allows that.
+    pub private_tmp: bool,
+    /// How many mutants to draw, in place of the subjects' own settings.
+    pub sample: Option<SampleSize>,
     /// Whether cells may share a process whose memory is restored between them, instead of one fork each.
     pub in_place: bool,
     /// How many mutants to build and run alone as well, to check the kill matrix. See `Details::audit`.
@@ -54,12 +70,14 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        let (original_time, spare_time) = (Duration::from_secs(10), Duration::from_secs(2));
         Self {
             cache: None,
-            original_time,
-            spare_time,
+            original_time: Duration::from_secs(10),
+            spare_time: Duration::from_secs(2),
+            original_memory_bytes: 4 << 30,
             memory_bytes: 256 << 20,
+            private_tmp: true,
+            sample: None,
             in_place: true,
             audit: 0,
             share: None,
@@ -73,7 +91,8 @@ impl Default for Options {
 /// The work runs on rayon's current pool, and its results do not depend on the number of threads.
 /// Of several failures, the first subject's is returned.
 pub fn measure(dirs: &[PathBuf], options: &Options, progress: &dyn Progress) -> Result<Vec<Dataset>> {
-    let subjects = in_order(dirs.par_iter().map(|dir| Subject::load(dir)))?;
+    let mut subjects = in_order(dirs.par_iter().map(|dir| Subject::load(dir)))?;
+    subjects.iter_mut().for_each(|subject| subject.mutants.sample = options.sample.or(subject.mutants.sample));
     let mut compilers = Compilers::default();
     let compilers = subjects.iter().map(|subject| compilers.find(subject)).collect::<Result<Vec<_>>>()?;
     let look_up = |(subject, compiler): (&Subject, &Arc<Compiler>)| {
@@ -114,10 +133,10 @@ fn measure_subject(
     let real_files = |unit: &Unit| unit.files().filter(|file| subject.dir.join(file).is_file()).collect();
     let included: Vec<BTreeSet<PathBuf>> = units.iter().map(real_files).collect();
     let read = files_read(&builder, &included)?;
-    let (plain, inputs) = Inputs::for_cache(&mut builder, &units, &read, options)?;
-    let options =
-        &Options { inputs: inputs.as_ref().map(|inputs| (subject.digest(), inputs.digest())), ..options.clone() };
-    let first_run = FirstRun::new(subject, options, &plain)?;
+    let (plain, mut inputs) = Inputs::for_cache(&mut builder, &units, &read, options)?;
+    let judges_itself = included.iter().flatten().any(|file| FRAMEWORK_HEADERS.iter().any(|name| file.ends_with(name)));
+    let default_oracle = if judges_itself { Channels::VERDICT } else { Channels::OUTPUTS };
+    let mut reference = Reference::new(subject, options, &plain, default_oracle)?;
 
     let baseline = Baseline::new(&builder, &units)?;
     let probes = Probes::plan(&units);
@@ -125,24 +144,54 @@ fn measure_subject(
         || Mutants::build(&builder, &baseline, &units),
         || rayon::join(|| build_faults(&builder, &baseline, &included), || build_probed(&builder, &probes, &units)),
     );
-    let (faults, mutants, probed) = (faults?, mutants?.shared(options.share), probed?);
+    let (faults, mut mutants, probed) = (faults?, mutants?.shared(options.share), probed?);
     progress.advance(subject.tests.len() as u64);
 
-    let (ref subject, plain_runs, flaky) = first_run.repeat()?;
-    progress.advance(flaky.count() as u64);
-    let oracle = Oracle::new(subject, options, plain_runs, &mutants.program, mutants.list.len())?;
-    let coverage = oracle.check(&probed, PROBES, probes.shared_bytes(), |shared| probes.decode(shared))?;
-    let (mutant_outcomes, fault_outcomes) = rayon::join(
-        || mutants.run(&oracle, progress),
-        || run_variants(&oracle, &faults.iter().collect::<Vec<_>>(), |_, _| true),
-    );
+    reference.screen()?;
+    if let Some(inputs) = &mut inputs {
+        inputs.add(&subject.dir, reference.inputs.iter().cloned());
+    }
+    let options =
+        &Options { inputs: inputs.as_ref().map(|inputs| (subject.digest(), inputs.digest())), ..options.clone() };
+    let runs = reference.compare(&mutants.program, SCHEMATA, mutants.list.len(), Ok)?;
+    let runs = reference.accept(runs)?;
+    let coverage = reference.compare(&probed, PROBES, probes.shared_bytes(), |run| probes.decode(&run.shared))?;
+    let mut coverage = reference.accept(coverage)?;
 
-    let mut dataset = describe(subject, &oracle);
-    flaky.record(&mut dataset);
-    probes.assemble(&coverage, &mut dataset);
-    let names = subject.faults.iter().map(|fault| fault.name.clone()).collect();
-    (dataset.faults, dataset.details.fault_outcomes) = detections(names, fault_outcomes?);
-    let (mut mutants, mut mutant_outcomes) = (mutants, mutant_outcomes?);
+    let schemata = mutants.program.clone();
+    let original = Server { shared_bytes: mutants.list.len(), ..Server::new(&schemata, subject, options) };
+    let runs_of = |tests: &[usize]| tests.iter().map(|test| &runs[test]).collect::<Vec<_>>();
+    let (mut rows, mut pending, mut progress) = (BTreeMap::new(), reference.kept(), progress);
+    progress.advance((subject.tests.len() - pending.len()) as u64);
+    // A test on which the original proves unsteady only now is set aside, or runs again with a narrower oracle.
+    while !pending.is_empty() {
+        let subject = reference.subject_with(&pending);
+        let oracle = Oracle::new(&subject, options, original, runs_of(&pending));
+        let (kills, detected) = rayon::join(
+            || mutants.run(&oracle, progress),
+            || run_variants(&oracle, &faults.variants.iter().collect::<Vec<_>>(), |_, _| true),
+        );
+        rows.extend(pending.iter().copied().zip(kills?.into_iter().zip(detected?)));
+        let unsteady: BTreeMap<_, _> =
+            oracle.into_unsteady().into_iter().map(|(at, channels)| (pending[at], channels)).collect();
+        unsteady.iter().for_each(|(&test, &channels)| reference.note_unsteady(test, channels));
+        (pending, progress) =
+            (reference.kept().into_iter().filter(|test| unsteady.contains_key(test)).collect(), &Silent);
+    }
+    reference.check_any_is_left()?;
+
+    let kept = reference.kept();
+    let subject = &reference.subject_with(&kept);
+    let oracle = Oracle::new(subject, options, original, runs_of(&kept));
+    let (mut mutant_outcomes, fault_outcomes): (Vec<_>, Vec<_>) =
+        kept.iter().filter_map(|test| rows.remove(test)).unzip();
+    let mut dataset = describe(subject, &oracle.runs);
+    dataset.details.set_aside.clone_from(&subject.set_aside);
+    reference.record(&mut dataset);
+    dataset.details.set_aside.extend(faults.set_aside);
+    probes.assemble(&kept.iter().filter_map(|test| coverage.remove(test)).collect::<Vec<_>>(), &mut dataset);
+    let names = faults.kept.iter().map(|fault| fault.name.clone()).collect();
+    (dataset.faults, dataset.details.fault_outcomes) = detections(names, fault_outcomes);
     mutants.declare_sample(subject, &mut dataset);
     if subject.mutants.equivalence {
         let codes = prune(&builder, &units, &mut mutants, &mut mutant_outcomes, options.share.is_some())?;
@@ -151,9 +200,10 @@ fn measure_subject(
     dataset.details.audit = audit(subject, &baseline, &oracle, &mutants, &mutant_outcomes, options.audit)?;
     let names = mutants.valid().map(|index| mutants.list[index].mutant.clone()).collect();
     (dataset.kills, dataset.details.mutant_outcomes) = detections(names, mutant_outcomes);
-    dataset.details.faults = subject.faults.iter().map(seeded_fault).collect();
+    dataset.details.faults = faults.kept.into_iter().map(seeded_fault).collect();
     dataset.details.mutants = mutants.drawn();
     dataset.details.sources = crate::source_text::read(&subject.dir, &dataset.details);
+    caveats::add_to(&mut dataset);
     Ok((dataset, inputs))
 }
 
@@ -162,42 +212,6 @@ fn build_probed(builder: &Builder<'_>, probes: &Probes, units: &[Unit]) -> Resul
     let mut objects = builder.compile_all(units, |unit| probes.source(unit))?.map_err(refuse)?;
     objects.push(builder.kit.probes.clone());
     builder.link(&objects)?.map_err(refuse)
-}
-
-/// A dataset with the subject's tests and what the original does on them.
-fn describe(subject: &Subject, oracle: &Oracle<'_>) -> Dataset {
-    let mut dataset = Dataset::new(subject.tests.iter().map(|test| test.name.clone()).collect());
-    let provenance = [("name", &*subject.name), ("description", &*subject.description), ("source", "measured")];
-    dataset.provenance.extend(provenance.map(|(key, value)| (key.to_owned(), value.to_owned())));
-    dataset.attributes.insert("input".into(), subject.tests.iter().map(input).collect());
-    let outputs = oracle.runs.iter().map(|run| shorten(&String::from_utf8_lossy(&run.output)));
-    dataset.attributes.insert("output".into(), outputs.collect());
-    // Steps repeat where times do not. Starting the program counts as one, so that no test is free.
-    dataset.costs = Some(oracle.runs.iter().map(|run| (run.steps + 1) as f64).collect());
-    let mut crashes =
-        dataset.tests.iter().zip(&oracle.runs).filter(|(_, run)| matches!(run.ending, Ending::Signaled(_)));
-    if let Some((first, _)) = crashes.next() {
-        dataset.caveats.push(format!(
-            "The original program crashes on {} of its tests, first on {first}. There, the crash is the oracle.",
-            1 + crashes.count()
-        ));
-    }
-    dataset
-}
-
-/// The arguments, stdin and the names of the files, as far as the test has them.
-pub(crate) fn input(test: &Test) -> String {
-    let files = test.files.iter().map(|(name, _)| format!("[{name}]")).collect::<Vec<_>>().join(" ");
-    let args = test.args.iter().map(|arg| arg.to_string_lossy()).collect::<Vec<_>>().join(" ");
-    let parts = [args, String::from_utf8_lossy(&test.stdin).trim_end().to_owned(), files];
-    shorten(&parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" | "))
-}
-
-fn shorten(text: &str) -> String {
-    let text = text.trim_end();
-    let printable = |c: char| if c.is_control() && !matches!(c, '\n' | '\t') { char::REPLACEMENT_CHARACTER } else { c };
-    let cut = text.chars().nth(SHOWN).map(|_| '…');
-    text.chars().take(SHOWN).map(printable).chain(cut).collect()
 }
 
 /// The matrix of the cells that detect, and the outcomes; neither where there is no column.

@@ -1,92 +1,50 @@
-//! What the original does on each test, and how every other build is judged against that.
+//! Judging faulty versions against the original.
 
+use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Mutex;
 
 use rayon::prelude::*;
+use suitelab_model::Result;
 use suitelab_model::details::Outcome;
-use suitelab_model::{Error, Result};
 
 use crate::builder::in_order;
 use crate::checkpoints::Checkpoints;
-use crate::server::{Ending, Job, Limits, Run, Server};
-use crate::{Options, Subject, Test};
+use crate::server::{Ending, Job, Run, Server};
+use crate::{Channels, Options, Subject, Test, limits};
 
-const ORIGINAL_STEPS: u64 = 1_000_000_000;
-const ORIGINAL_OUTPUT_BYTES: u64 = 16 << 20;
-const ORIGINAL_FORKS: u64 = 500;
-/// A faulty version may take this many times the original's steps, output and time, and some more.
-const FACTOR: u64 = 10;
-const SPARE_STEPS: u64 = 10_000;
-const SPARE_OUTPUT_BYTES: u64 = 10_000;
-/// Processes cost the whole machine, so their budget is tighter.
-const FORK_FACTOR: u64 = 2;
-const SPARE_FORKS: u64 = 50;
 /// A batch is long enough to pay for starting its server, and short enough to share among threads.
-const BATCH_CELLS: usize = 5000;
-const BATCH_SHARED_BYTES: usize = 64 << 20;
+pub(crate) const BATCH_CELLS: usize = 5000;
+/// A test that may be flaky runs this often on the original, or for about this long.
+const REPEATS: u64 = 200;
+const FEWEST_REPEATS: u64 = 5;
+const REPEATS_MILLIS: u64 = 20_000;
 
-/// The original's behaviour on every test.
+/// The original's behaviour on a subject's tests.
 pub(crate) struct Oracle<'a> {
     subject: &'a Subject,
     options: &'a Options,
-    /// One run a test, of the original within the schemata. Its shared region holds the reach marks.
-    pub(crate) runs: Vec<Run>,
+    /// It runs the original within the schemata.
+    original: Server<'a>,
+    /// That server's run of each test. Its shared region holds the reach marks.
+    pub(crate) runs: Vec<&'a Run>,
+    unsteady: Mutex<BTreeMap<usize, Channels>>,
 }
 
+/// For each job, where each of its cells differs from the original, and the outcome.
+type Rows = Vec<Vec<(Channels, Outcome)>>;
+
 impl<'a> Oracle<'a> {
-    /// Runs the original within the schemata, and checks it against the plain build's runs and each `expect`.
-    pub(crate) fn new(
-        subject: &'a Subject,
-        options: &'a Options,
-        plain: Vec<Run>,
-        schemata: &Path,
-        mutants: usize,
-    ) -> Result<Self> {
-        let mut oracle = Self { subject, options, runs: Vec::new() };
-        let server = Server { shared_bytes: mutants, ..Server::new(schemata, subject, options) };
-        oracle.runs = oracle.run_original(server, 1, |_, run| Ok(run))?;
-        for (test, run) in plain.iter().enumerate() {
-            oracle.check_expectation(test, run)?;
-            oracle.check_agreement(test, "the mutants switched off", run, &oracle.runs[test])?;
-        }
-        Ok(oracle)
+    pub(crate) fn new(subject: &'a Subject, options: &'a Options, original: Server<'a>, runs: Vec<&'a Run>) -> Self {
+        Self { subject, options, original, runs, unsteady: Mutex::default() }
     }
 
-    /// Runs each test on the plain build, at the usual addresses or `moved`, and reads each run.
-    pub(crate) fn run_plain<T: Send>(
-        subject: &'a Subject,
-        options: &'a Options,
-        plain: &Path,
-        moved: bool,
-        read: impl Fn(usize, Run) -> T,
-    ) -> Result<Vec<T>> {
-        let oracle = Self { subject, options, runs: Vec::new() };
-        let usual = Server::new(plain, subject, options);
-        // With more memory here, an original that runs out of it in the other builds shows as a difference.
-        let memory_bytes = usual.memory_bytes.saturating_mul(4);
-        // The runs that all others are held to owe nothing to restoring in place.
-        let server = Server { moved, memory_bytes, in_place: usual.in_place && moved, ..usual };
-        oracle.run_original(server, 1, |test, run| Ok(read(test, run)))
-    }
-
-    /// Checks that an instrumented build behaves as the original, and reads each test's shared region.
-    pub(crate) fn check<T: Send>(
-        &self,
-        program: &Path,
-        additions: &str,
-        shared_bytes: usize,
-        read: impl Fn(&[u8]) -> Result<T> + Sync,
-    ) -> Result<Vec<T>> {
-        let server = Server { shared_bytes, ..Server::new(program, self.subject, self.options) };
-        self.run_original(server, FACTOR, |test, run| {
-            self.check_agreement(test, additions, &self.runs[test], &run)?;
-            read(&run.shared).map_err(|error| self.about(&self.subject.tests[test], error))
-        })
+    /// The tests on which the original has proved unsteady meanwhile, and where. Their outcomes are void.
+    pub(crate) fn into_unsteady(self) -> BTreeMap<usize, Channels> {
+        self.unsteady.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner())
     }
 
     /// Runs each test on the versions of `program` that `selectors` gives for it.
-    ///
-    /// A program that also holds the original runs that last, to show that no cell has left a trace.
     pub(crate) fn judge(
         &self,
         program: &Path,
@@ -95,180 +53,131 @@ impl<'a> Oracle<'a> {
         tests_done: impl Fn(usize) + Sync,
     ) -> Result<Vec<Vec<Outcome>>> {
         let checkpoints = Checkpoints::new(self.subject, self.options, program)?;
-        let job = |index: usize| {
-            let (test, original) = (&self.subject.tests[index], &self.runs[index]);
-            let mut selectors: Vec<u32> = selectors(index);
-            if selectors.iter().any(|&selector| selector != 0) {
-                selectors.push(0);
-            }
-            Job { test, limits: self.budget(original), expected: &original.output, selectors }
-        };
-        let jobs: Vec<Job<'_>> = (0..self.runs.len()).map(job).collect();
+        let jobs: Vec<Job<'_>> = (0..self.runs.len()).map(|test| self.job(test, selectors(test))).collect();
         let widest = jobs.iter().map(|job| job.selectors.len()).max().unwrap_or(0);
         let usual = Server::new(program, self.subject, self.options);
         // Only the original can show a trace, so a program without it gets a fork for each cell.
-        let server = Server { shared_bytes, full: false, in_place: usual.in_place && widest > 1, ..usual };
-        let size = BATCH_CELLS.div_ceil(widest.max(1));
-        let batches =
-            jobs.par_chunks(size).zip(self.runs.par_chunks(size)).with_max_len(1).map(|(batch, originals)| {
-                let run = || self.judge_batch(server, batch, originals);
-                let outcomes = match &checkpoints {
-                    Some(checkpoints) => checkpoints.resume(batch, run),
-                    None => run(),
-                };
-                tests_done(batch.len());
-                outcomes
-            });
+        let server =
+            Server { shared_bytes, full: false, in_place: usual.in_place && jobs.iter().any(has_original), ..usual };
+        let size = BATCH_CELLS.div_ceil(widest + 1);
+        let batches = jobs.par_chunks(size).enumerate().with_max_len(1).map(|(index, batch)| {
+            let run = || self.judge_batch(server, index * size, batch);
+            let outcomes = match &checkpoints {
+                Some(checkpoints) => checkpoints.resume(batch, run),
+                None => run().map(|(outcomes, _)| outcomes),
+            };
+            tests_done(batch.len());
+            outcomes
+        });
         let mut outcomes = in_order(batches)?.into_iter().flatten();
-        let row = |job: &Job<'_>| {
-            let mut row: Vec<Outcome> = outcomes.by_ref().take(job.selectors.len()).collect();
-            if row.len() > 1 {
-                row.pop();
-            }
-            row
-        };
-        Ok(jobs.iter().map(row).collect())
+        Ok(jobs.iter().map(|job| outcomes.by_ref().take(job.selectors.len()).collect()).collect())
     }
 
-    /// The outcome of every cell, the original's closing ones included.
-    fn judge_batch(&self, server: Server<'_>, batch: &[Job<'_>], originals: &[Run]) -> Result<Vec<Outcome>> {
-        let mut runs = server.run(batch)?.into_iter();
-        let mut outcomes = Vec::new();
-        for (job, original) in batch.iter().zip(originals) {
-            outcomes.extend(runs.by_ref().take(job.selectors.len()).map(|run| outcome(&run, original)));
-            if job.selectors.len() > 1 && outcomes.last() != Some(&Outcome::Same) {
-                let error =
-                    Error::input("the original behaves differently when it runs again after the faulty versions");
-                return Err(self.about(job.test, self.unstable(error)));
+    fn job(&self, test: usize, selectors: Vec<u32>) -> Job<'a> {
+        let (test, original) = (&self.subject.tests[test], self.runs[test]);
+        let limits = limits::budget(self.subject, test, self.options, original);
+        Job { test, limits, expected: &original.output, selectors }
+    }
+
+    /// The outcome of every cell of the tests from `first` on, and whether all of those tests are steady.
+    ///
+    /// A kill counts only if it repeats. Where one does not, the test may be flaky, and the original is asked.
+    fn judge_batch(&self, server: Server<'_>, first: usize, batch: &[Job<'_>]) -> Result<(Vec<Outcome>, bool)> {
+        let mut suspects = BTreeMap::new();
+        let mut rows = self.run(server, first, batch.iter().map(|job| job.selectors.clone()), &mut suspects)?;
+        let killing = batch.iter().zip(&rows).map(|(job, row)| {
+            job.selectors.iter().zip(row).filter(|(_, cell)| cell.1.detects()).map(|(selector, _)| *selector).collect()
+        });
+        let repeated = self.run(server, first, killing, &mut suspects)?;
+        for ((test, row), repeated) in (first..).zip(&mut rows).zip(repeated) {
+            for (cell, again) in row.iter_mut().filter(|cell| cell.1.detects()).zip(repeated) {
+                if cell.0 != again.0 {
+                    suspects.entry(test).or_default();
+                }
+                if !again.1.detects() {
+                    *cell = again;
+                }
             }
         }
-        Ok(outcomes)
-    }
-
-    fn budget(&self, original: &Run) -> Limits {
-        Limits {
-            steps: FACTOR * original.steps + SPARE_STEPS,
-            output_bytes: FACTOR * original.output.len() as u64 + SPARE_OUTPUT_BYTES,
-            millis: FACTOR * original.millis + self.options.spare_time.as_millis() as u64,
-            forks: FORK_FACTOR * original.forks + SPARE_FORKS,
+        let mut is_steady = true;
+        for (test, seen) in suspects {
+            let channels = seen | unsteady(self.original, self.job(test, Vec::new()), self.runs[test])?;
+            if !channels.is_empty() {
+                is_steady = false;
+                let mut found = self.unsteady.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+                found.entry(test).and_modify(|known| *known = *known | channels).or_insert(channels);
+            }
         }
+        Ok((rows.into_iter().flatten().map(|(_, outcome)| outcome).collect(), is_steady))
     }
 
-    /// Runs every test once, with `patience` times the original's time limit, and reads each run.
-    fn run_original<T: Send>(
+    /// Runs the cells of the tests from `first` on.
+    ///
+    /// A program that also holds the original runs that last, to show that no cell has left a trace in the process.
+    /// If it differs, its test is a suspect, and all cells run again with a fork each. Each suspect is noted
+    /// with the channels in which the original differs even then.
+    fn run(
         &self,
         server: Server<'_>,
-        patience: u64,
-        read: impl Fn(usize, Run) -> Result<T>,
-    ) -> Result<Vec<T>> {
-        let millis = patience.saturating_mul(self.options.original_time.as_millis() as u64);
-        let limits =
-            Limits { steps: ORIGINAL_STEPS, output_bytes: ORIGINAL_OUTPUT_BYTES, millis, forks: ORIGINAL_FORKS };
-        let tests = &self.subject.tests;
-        let mut results = Vec::with_capacity(tests.len());
-        for batch in tests.chunks(BATCH_SHARED_BYTES.div_ceil(server.shared_bytes.max(1)).min(BATCH_CELLS)) {
-            let jobs: Vec<Job<'_>> =
-                batch.iter().map(|test| Job { test, limits, expected: &[], selectors: vec![0] }).collect();
-            for (test, run) in batch.iter().zip(server.run(&jobs)?) {
-                let excess = match run.ending {
-                    Ending::Exited(_) | Ending::Signaled(_) => {
-                        results.push(read(results.len(), run)?);
-                        continue;
-                    }
-                    Ending::Sanitized => return Err(self.sanitizers_report(server, test, limits)?),
-                    Ending::OverForks => format!("starts more than {ORIGINAL_FORKS} processes"),
-                    Ending::OverSteps => format!("takes more than {ORIGINAL_STEPS} steps"),
-                    Ending::OverOutput => format!("writes more than {} MiB", ORIGINAL_OUTPUT_BYTES >> 20),
-                    Ending::TimedOut => format!("takes more than {} s", millis as f64 / 1000.0),
-                };
-                let error = Error::input(format!("the original program does not finish: it {excess}"));
-                return Err(self.about(test, error.help("mend the program, or give this test a smaller input")));
-            }
-        }
-        Ok(results)
-    }
-
-    /// Runs the test once more, to quote what the sanitizer says.
-    fn sanitizers_report(&self, server: Server<'_>, test: &Test, limits: Limits) -> Result<Error> {
-        let job = Job { test, limits, expected: &[], selectors: vec![0] };
-        let output = Server { shows_stderr: true, ..server }.run(&[job])?.remove(0).output;
-        let output = String::from_utf8_lossy(&output);
-        let headline = output.lines().find(|line| line.contains("runtime error: ") || line.starts_with("SUMMARY: "));
-        let headline = headline.map(|line| format!(":\n    {line}")).unwrap_or_default();
-        let error = Error::input(format!("a sanitizer finds an error in the original program{headline}")).help(
-            "mend the program, or remove this test or `sanitize`; for the whole report, build it with \
-             -g -fsanitize=address,undefined",
-        );
-        Ok(self.about(test, error))
-    }
-
-    fn check_expectation(&self, test: usize, plain: &Run) -> Result<()> {
-        let test = &self.subject.tests[test];
-        let Some(expected) = test.expect.as_ref().filter(|expected| expected.as_bytes() != plain.output) else {
-            return Ok(());
+        first: usize,
+        selectors: impl Iterator<Item = Vec<u32>>,
+        suspects: &mut BTreeMap<usize, Channels>,
+    ) -> Result<Rows> {
+        let mut jobs: Vec<Job<'_>> =
+            (first..).zip(selectors).map(|(test, selectors)| self.job(test, selectors)).collect();
+        jobs.iter_mut().filter(|job| has_original(job)).for_each(|job| job.selectors.push(0));
+        let mut attempt = |server: Server<'_>| -> Result<(Rows, bool)> {
+            let (mut runs, mut is_clean) = (server.run(&jobs)?.into_iter(), true);
+            let row = |(test, job): (usize, &Job<'_>)| {
+                let judged = runs.by_ref().take(job.selectors.len()).map(|run| judge(job.test, &run, self.runs[test]));
+                let mut row: Vec<_> = judged.collect();
+                if let Some((channels, outcome)) = row.pop_if(|_| has_original(job))
+                    && outcome.detects()
+                {
+                    let seen = suspects.entry(test).or_default();
+                    *seen = if server.in_place { *seen } else { *seen | channels };
+                    is_clean = false;
+                }
+                row
+            };
+            let rows = (first..).zip(&jobs).map(row).collect();
+            Ok((rows, is_clean))
         };
-        let help = match expected.as_bytes().trim_ascii_end() == plain.output.trim_ascii_end() {
-            true => {
-                "they differ only in the white space at the end; `expect` must match stdout exactly, \"\\n\" included"
-            }
-            false => "mend the program or `expect`, or remove `expect` to accept what the program prints",
-        };
-        let from = first_difference(expected.as_bytes(), &plain.output);
-        let message =
-            format!("expected {}, but the original {}", quote(expected.as_bytes(), from), describe(plain, from));
-        Err(self.about(test, Error::input(message).help(help)))
-    }
-
-    fn check_agreement(&self, test: usize, additions: &str, plain: &Run, instrumented: &Run) -> Result<()> {
-        if plain.ending == instrumented.ending && plain.output == instrumented.output {
-            return Ok(());
+        match attempt(server)? {
+            (_, false) if server.in_place => Ok(attempt(Server { in_place: false, ..server })?.0),
+            (rows, _) => Ok(rows),
         }
-        let from = first_difference(&plain.output, &instrumented.output);
-        let (plain, instrumented) = (describe(plain, from), describe(instrumented, from));
-        let error = Error::input(format!("the plain build {plain}, but the build with {additions} {instrumented}"));
-        Err(self.about(&self.subject.tests[test], self.unstable(error)))
-    }
-
-    fn unstable(&self, error: Error) -> Error {
-        error.help(format!(
-            "the program must do the same on every run: look for clocks, random seeds, printed addresses, undefined \
-             behaviour, and a need for more than {} MiB of memory",
-            self.options.memory_bytes >> 20
-        ))
-    }
-
-    fn about(&self, test: &Test, error: Error) -> Error {
-        error.context(format!("test \"{}\"", test.name)).at(&self.subject.manifest, test.line)
     }
 }
 
-fn outcome(run: &Run, original: &Run) -> Outcome {
-    match run.ending {
+/// In a program that holds one version only, 0 selects that version.
+fn has_original(job: &Job<'_>) -> bool {
+    job.selectors.iter().any(|&selector| selector != 0)
+}
+
+/// Runs a job's test many times on the server's original, and returns where any run differs from `original`.
+pub(crate) fn unsteady(server: Server<'_>, job: Job<'_>, original: &Run) -> Result<Channels> {
+    let repeats = (REPEATS_MILLIS / original.millis.max(1)).clamp(FEWEST_REPEATS, REPEATS);
+    let (oracle, server) = (job.test.oracle(), Server { full: false, in_place: false, ..server });
+    let mut job = [Job { selectors: vec![0; FEWEST_REPEATS as usize], ..job }];
+    // A test that hangs now and then would take long to run so often, and one difference settles it.
+    let (mut found, mut done) = (Channels::default(), 0);
+    while done < repeats && !found.meets(Channels::ESSENTIAL) {
+        found = server.run(&job)?.iter().fold(found, |found, run| found | oracle.differences(run, original));
+        done += job[0].selectors.len() as u64;
+        job[0].selectors = vec![0; done.min(repeats.saturating_sub(done)) as usize];
+    }
+    Ok(found)
+}
+
+fn judge(test: &Test, run: &Run, original: &Run) -> (Channels, Outcome) {
+    let differences = test.oracle().differences(run, original);
+    let outcome = match run.ending {
+        _ if differences.is_empty() => Outcome::Same,
         Ending::OverSteps | Ending::OverOutput | Ending::OverForks => Outcome::OverBudget,
         Ending::TimedOut => Outcome::TimedOut,
-        ending if ending == original.ending && run.matches => Outcome::Same,
         Ending::Signaled(_) | Ending::Sanitized => Outcome::Crash,
         Ending::Exited(_) => Outcome::Different,
-    }
-}
-
-fn first_difference(a: &[u8], b: &[u8]) -> usize {
-    a.iter().zip(b).take_while(|(a, b)| a == b).count()
-}
-
-fn describe(run: &Run, difference: usize) -> String {
-    let output = quote(&run.output, difference);
-    match run.ending {
-        Ending::Signaled(signal) => format!("prints {output} and is ended by signal {signal}"),
-        Ending::Exited(status) if status != 0 => format!("prints {output} and exits with {status}"),
-        _ => format!("prints {output}"),
-    }
-}
-
-/// The part of an output around a byte.
-fn quote(output: &[u8], around: usize) -> String {
-    const REACH: usize = 60;
-    let (start, end) = (around.saturating_sub(REACH), output.len().min(around + REACH));
-    let dots = |cut| if cut { "…" } else { "" };
-    format!("{}{:?}{}", dots(start > 0), String::from_utf8_lossy(&output[start..end]), dots(end < output.len()))
+    };
+    (differences, outcome)
 }

@@ -40,9 +40,20 @@ fn a_fault_that_cannot_be_seeded() {
         format!("{MANIFEST}{}{}", fault("F1", "a.cpp", line, find, replace), fault("F2", "a.cpp", 3, "hi", "ho"))
     };
     check(&with(2, "puts", "printf"), SOURCE, "subject.toml:7", &["F1", "is not on line 2"]);
-    check(&with(3, "puts", "put"), SOURCE, "subject.toml:7", &["F1", "does not compile", "a.cpp:3"]);
-    check(&with(3, "puts", "{ puts"), SOURCE, "subject.toml:7", &["F1", "does not compile"]);
-    check(&with(3, "greet", "wave"), SOURCE, "subject.toml:7", &["F1", "changes nothing"]);
+    for (find, replace, words) in [
+        ("puts", "put", "does not compile: a.cpp:3"),
+        ("puts", "{ puts", "does not compile"),
+        ("greet", "wave", "changes nothing"),
+    ] {
+        let dataset =
+            measure_one(&subject(&with(3, find, replace), &[("a.cpp", SOURCE)]), &Options::default()).unwrap();
+        assert_eq!(dataset.faults.unwrap().columns(), ["F2"]);
+        assert!(
+            ["1 of 2 faults (F1)", words].iter().all(|word| dataset.caveats[0].contains(word)),
+            "{:?}",
+            dataset.caveats
+        );
+    }
 }
 
 #[test]
@@ -62,11 +73,12 @@ fn an_original_that_does_not_finish() {
 #[test]
 fn an_original_that_differs_from_run_to_run_or_lacks_memory() {
     let source = "#include <cstdio>\n#include <unistd.h>\nint main() { printf(\"%d\", getpid()); }";
-    check(MANIFEST, source, "subject.toml:3", &["every test is flaky", "the same on every run"]);
+    check(MANIFEST, source, "subject.toml:3", &["no test is left", "flaky", "the same on every run"]);
     // The size of the code is the same on every run, but not in every build.
     let source =
         "#include <cstdio>\nextern char etext;\nint main(int n, char **) { printf(\"%ld\", (long)&etext * n); }";
     check(MANIFEST, source, "subject.toml:3", &["the plain build prints", "but the build with"]);
-    let source = "#include <cstdlib>\nint main() { return !malloc(300 << 20); }";
-    check(MANIFEST, source, "subject.toml:3", &["exits with 1", "256 MiB"]);
+    let source = "#include <cstdio>\n#include <cstdlib>\nint main() { if (!malloc(300 << 20)) perror(\"table\"); }";
+    let words = ["refuses the original more than 200 MiB", "table: Cannot allocate memory", "raise `memory`"];
+    check(&format!("{MANIFEST}memory = 200"), source, "subject.toml:3", &words);
 }

@@ -41,7 +41,7 @@ fn check(rest: &str, test: &str, cases: &[(&str, Outcome)]) {
 fn each_way_to_end_has_its_outcome() {
     let cases = [
         ("argc = argc;", Same),
-        ("fputs(\"noise\", stderr);", Same),
+        ("fputs(\"noise\", stderr);", Different),
         ("puts(\"more\");", Different),
         ("puts(\"no\"); return 0;", Different),
         ("puts(\"ok\"); exit(3);", Different),

@@ -79,7 +79,7 @@ struct sl_cell {
     unsigned value : 8;
 };
 
-enum { SL_PAGE = 4096, SL_PAGES = 1 << 13, SL_READY_PAGES = 64, SL_SETS = 1 << 18 };
+enum { SL_PAGE = 4096, SL_PAGES = 1 << 17, SL_READY_PAGES = 64, SL_SETS = 1 << 18 };
 
 static struct __attribute__((aligned(4096))) {
     struct {

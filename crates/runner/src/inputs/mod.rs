@@ -83,7 +83,7 @@ impl Inputs {
         Ok(inputs)
     }
 
-    fn add(&mut self, dir: &Path, files: impl IntoIterator<Item = PathBuf>) {
+    pub(crate) fn add(&mut self, dir: &Path, files: impl IntoIterator<Item = PathBuf>) {
         for file in files {
             self.files.entry(file).or_insert_with_key(|file| fingerprint(&dir.join(file)));
         }

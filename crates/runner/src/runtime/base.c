@@ -11,6 +11,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -18,6 +19,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <ucontext.h>
@@ -37,7 +39,7 @@ struct Bytes { const char *data; u64 size; };
 /* An entry of a folder, as getdents64 gives it. */
 struct Entry { u64 inode, offset; unsigned short size; unsigned char type; char name[1]; };
 
-enum { PAGE = 4096, REPLY_FD = 3, ERROR_FD = 4, SIGNALS_FD = 5, FORKS_FD = 6 };
+enum { PAGE = 4096, PATH_BYTES = 4096, REPLY_FD = 3, ERROR_FD = 4, SIGNALS_FD = 5, FORKS_FD = 6 };
 
 static int error_fd = 2;
 
@@ -61,6 +63,60 @@ static void move_fd(int from, int to) {
     if (from == to) return;
     MUST(dup3, from, to, 0);
     SYS(close, from);
+}
+
+/* Adds text to a string that has room for PATH_BYTES, and cuts what does not fit. */
+static char *append(char *path, const char *text) {
+    size_t size = strlen(path);
+    while (*text && size < PATH_BYTES - 1) path[size++] = *text++;
+    path[size] = 0;
+    return path;
+}
+
+static char *append_number(char *path, u64 number) {
+    char digits[24] = {0}, *first = digits + sizeof digits - 1;
+    do *--first = '0' + number % 10;
+    while (number /= 10);
+    return append(path, first);
+}
+
+/* Makes "/proc/PID/NAME". */
+static char *proc_path(char *path, long pid, const char *name) {
+    return append(append(append_number(strcpy(path, "/proc/"), pid), "/"), name);
+}
+
+/* Reads the start of a file as a string, which is empty if the file cannot be read. */
+static char *read_text(const char *path, char *text, size_t capacity) {
+    int fd = SYS(openat, AT_FDCWD, path, O_RDONLY);
+    long size = fd < 0 ? 0 : SYS(read, fd, text, capacity - 1);
+    text[size < 0 ? 0 : size] = 0;
+    SYS(close, fd);
+    return text;
+}
+
+/* Each step is reversible, so two inputs that differ in one word never get the same digest. */
+static u64 mix(u64 digest, u64 word) {
+    digest = (digest ^ word) * 0x9e3779b97f4a7c15;
+    digest = (digest ^ digest >> 32) * 0xd6e8feb86659fd93;
+    return digest ^ digest >> 29;
+}
+
+static u64 mix_bytes(u64 digest, const char *data, u64 size) {
+    u64 word;
+    for (; size >= sizeof word; data += sizeof word, size -= sizeof word) {
+        memcpy(&word, data, sizeof word);
+        digest = mix(digest, word);
+    }
+    for (; size; size--) digest = mix(digest, (unsigned char)*data++);
+    return digest;
+}
+
+/* Equals `mix_bytes` on the file's content. */
+static u64 mix_file(u64 digest, int fd) {
+    char part[8 << 10];
+    for (long done = 0, size; (size = SYS(pread64, fd, part, sizeof part, done)) > 0; done += size)
+        digest = mix_bytes(digest, part, size);
+    return digest;
 }
 
 static u64 next_number(const char **cursor) {

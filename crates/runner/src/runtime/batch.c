@@ -2,12 +2,12 @@
 
 enum { REPLY_BYTES = 1 << 18 };
 
-static struct { u64 full, in_place, moved, sanitized, shows_stderr, memory_limit, shared_bytes, cells; } batch;
+static struct { u64 full, in_place, moved, sanitized, lets_sanitizer_report, watched, isolated, shared_bytes, cells; } batch;
 
 /* Cells are numbered through the whole batch. A test has those from `first_cell` up to `end_cell`. */
 struct Test {
-    u64 step_limit, output_limit, millis_limit, fork_limit, first_cell, end_cell;
-    struct Bytes expected, arguments, input, files;
+    u64 step_limit, output_limit, millis_limit, fork_limit, memory_limit, first_cell, end_cell;
+    struct Bytes expected, arguments, input, folder, files;
     const char *selectors, *next;
 };
 
@@ -24,10 +24,14 @@ static void seek_test(struct Test *test, u64 cell) {
         test->output_limit = next_number(cursor);
         test->millis_limit = next_number(cursor);
         test->fork_limit = next_number(cursor);
+        test->memory_limit = next_number(cursor);
         test->expected = next_bytes(cursor);
         test->arguments = next_bytes(cursor);
         test->input = next_bytes(cursor);
-        test->files = next_bytes(cursor);
+        test->folder = next_bytes(cursor);
+        /* No list means the previous test's. */
+        const struct Bytes files = next_bytes(cursor);
+        if (files.size) test->files = files;
         test->first_cell = test->end_cell;
         test->end_cell += next_number(cursor);
         test->selectors = *cursor;

@@ -5,10 +5,17 @@ typedef void (*Initializer)(int, char **, char **);
 enum { EXITED, SIGNALED, OVER_STEPS, OVER_OUTPUT, TIMED_OUT, OVER_FORKS, SANITIZED };
 enum { STACK_BYTES = 64 << 20, SHALLOW_STACK_BYTES = 16 << 10 };
 
-struct Record { u64 ending, code, steps, millis, forks, matches, output_bytes; };
+/* In a full batch, the three sizes are those of what follows the record. */
+struct Record {
+    u64 ending, code, steps, millis, forks, matches, stderr_digest;
+    struct Written written;
+    u64 is_simple, peak_bytes, output_bytes, error_bytes, log_bytes;
+};
 /* The server and its child share this, the streams, the reply and the region `__sl_shared`. */
 struct Progress {
     u64 steps, step_limit, over_steps, forks, sanitized;
+    /* Whether the cell has used nothing but its streams and a small heap. */
+    u64 is_simple;
     volatile u64 millis, cells_started, cells_done;
     /* The reply's size after an even and an odd `cells_done`, so that one store finishes a cell. */
     volatile size_t replied[2];
@@ -34,7 +41,7 @@ EXPORT void __sl_step(void) {
 
 /* The sanitizers call these before they write a report, which is slow and seldom read. */
 EXPORT void __asan_on_error(void) {
-    if (batch.shows_stderr) return;
+    if (batch.lets_sanitizer_report) return;
     progress->sanitized = 1;
     SYS(exit_group, 0);
 }
@@ -59,6 +66,14 @@ static void start_subject(void) {
     char **argv = (char **)__builtin_alloca((argc + 1) * sizeof *argv);
     for (int i = 0; i < argc; i++) argv[i] = (char *)next_bytes(&cursor).data;
     argv[argc] = 0;
+    u64 count = next_number(&cursor);
+    char **variable = environ = (char **)__builtin_alloca((count + 2) * sizeof *environ), *tmpdir = tmpdir_variable;
+    for (; count; count--, variable++) {
+        *variable = (char *)next_bytes(&cursor).data;
+        if (!strncmp(*variable, tmpdir_variable, sizeof "TMPDIR")) tmpdir = 0;
+    }
+    variable[0] = tmpdir;
+    variable[1] = 0;
     Initializer *next = __init_array_start;
     while (*next++ != serve) {}
     errno = 0;
@@ -68,19 +83,26 @@ static void start_subject(void) {
 }
 
 static struct Record describe_cell(const struct Test *test, u64 ending, u64 code) {
-    long start = streams->output_start, end = output_end();
+    const u64 output_bytes = stream_size(1), error_bytes = stream_size(2);
     if (progress->sanitized) ending = SANITIZED;
     if (progress->over_steps) ending = OVER_STEPS;
-    if (end >= FILE_BYTES || (ending == SIGNALED && code == SIGXFSZ)) ending = OVER_OUTPUT;
-    struct Record record = {ending, code, progress->steps, progress->millis, progress->forks, 0, 0};
+    if (output_bytes > test->output_limit || (ending == SIGNALED && code == SIGXFSZ)) ending = OVER_OUTPUT;
+    struct Record record = {ending, code, progress->steps, progress->millis, progress->forks};
+    record.is_simple = progress->is_simple;
+    record.error_bytes = error_bytes < SHOWN_ERROR_BYTES ? error_bytes : SHOWN_ERROR_BYTES;
+    if (batch.watched) {
+        record.peak_bytes = watch->peak_bytes;
+        record.log_bytes = watch->log_size;
+    }
     if (ending <= SIGNALED) {
-        record.output_bytes = end > start ? end - start : 0;
-        record.matches = record.output_bytes == test->expected.size && output_equals(test->expected);
+        record.output_bytes = output_bytes;
+        record.matches = output_bytes == test->expected.size && output_equals(test->expected);
+        record.stderr_digest = error_bytes ? mix_file(error_bytes, 2) : 0;
     }
     return record;
 }
 
-/* A full batch has one cell a test, the original's, and one runaway there ends the measurement. */
+/* A full batch has the original's cells. A runaway there is slow, so the engine decides whether to go on. */
 static int ends_batch(const struct Record *record) { return batch.full && record->ending > SIGNALED; }
 
 /* Replies for the current cell and moves on to the next. */
@@ -88,20 +110,23 @@ static void finish_cell(const struct Record *record) {
     const u64 done = progress->cells_done + 1;
     add_reply(record, sizeof *record);
     if (batch.full) {
-        reply_with_output(record->output_bytes);
+        reply_with_stream(1, record->output_bytes);
+        reply_with_stream(2, record->error_bytes);
+        add_reply(watch->log, record->log_bytes);
         add_reply(__sl_shared, batch.shared_bytes);
     }
     progress->replied[done % 2] = reply->size;
     __atomic_store_n(&progress->cells_done, done, __ATOMIC_RELEASE);
 }
 
-/* Returns only if the cell's exit is intercepted. The arguments lie at the top of the private stack. */
+/* Returns only if the cell's exit is intercepted. The arguments and the environment lie at the top of the private stack. */
 static void run_cell(const struct Test *test, ucontext_t *context, ucontext_t *afterwards) {
     const char *selector = test->selectors + (progress->cells_done - test->first_cell) * sizeof(u64);
     size_t size = (test->arguments.size + 63) & ~(size_t)63;
     __sl_mutant = (unsigned)next_number(&selector);
     if (batch.full) memset(__sl_shared, 0, batch.shared_bytes);
     progress->steps = progress->over_steps = progress->forks = progress->sanitized = progress->millis = 0;
+    progress->is_simple = 0;
     progress->step_limit = test->step_limit;
     rewind_streams();
     if (!interceptor) settle_streams();
@@ -110,21 +135,25 @@ static void run_cell(const struct Test *test, ucontext_t *context, ucontext_t *a
     context->uc_stack.ss_size = STACK_BYTES - size;
     makecontext(context, start_subject, 0);
     if (__sanitizer_start_switch_fiber) __sanitizer_start_switch_fiber(NULL, stack_top - STACK_BYTES, STACK_BYTES);
+    /* AddressSanitizer would warn of `swapcontext` on the cell's stderr. */
+    if (!interceptor) setcontext(context);
     swapcontext(afterwards, context);
 }
 
-/* Whether there is a next cell, and it needs the scratch folder as the current one does. */
+/* Whether there is a next cell, and it needs the process as the current one does. */
 static int may_go_on(const struct Test *test) {
     const u64 cell = progress->cells_done + 1;
     if (cell < test->end_cell || cell == batch.cells) return cell < batch.cells;
     struct Test next = *test;
     seek_test(&next, cell);
-    return are_equal(next.files, test->files);
+    return are_equal(next.files, test->files) && are_equal(next.folder, test->folder) &&
+           next.memory_limit == test->memory_limit;
 }
 
 /* Only the server can empty the reply. */
 static int fits_reply(const struct Record *record) {
-    return reply->size + sizeof *record + (batch.full ? record->output_bytes + batch.shared_bytes : 0) <= REPLY_BYTES;
+    const u64 attached = batch.full ? record->output_bytes + record->error_bytes + batch.shared_bytes : 0;
+    return reply->size + sizeof *record + attached <= REPLY_BYTES;
 }
 
 /* Runs cells until one of them ends the process. The server finishes that one. */
@@ -137,13 +166,18 @@ static void run_cells(struct Test *test) {
     SYS(setpgid, 0, 0);
     SYS(prctl, PR_SET_PDEATHSIG, (long)SIGKILL);
     for (int fd = REPLY_FD; fd <= FORKS_FD; fd++) SYS(close, fd);
+    if (batch.watched) watch_cell(test);
+    SYS(chdir, test->folder.data);
+    limit_memory(test->memory_limit, batch.sanitized);
     if (may_go_on(test)) start_intercepting(&own);
     for (;;) {
+        own.has_large_heap = 0;
         run_cell(test, &context, &own.between_cells);
         if (own.starts_over) {
             progress->cells_started = progress->cells_done;
             end_process(&own);
         }
+        progress->is_simple = !own.has_large_heap;
         const struct Record record =
             describe_cell(test, own.signal ? SIGNALED : EXITED, own.signal ? own.signal : own.exit_status);
         if (!may_go_on(test) || !fits_reply(&record) || ends_batch(&record)) end_process(&own);

@@ -11,7 +11,6 @@ static int *own_tid;
 
 static void watch_forks(void) {
     MUST(prctl, PR_SET_CHILD_SUBREAPER, 1L);
-    SYS(prctl, PR_GET_TID_ADDRESS, &own_tid);
 #if defined __x86_64__ || defined __aarch64__
     enum { LOAD = 0x20, IF_EQUAL = 0x15, IF_ANY_BIT = 0x45, RETURN = 0x06, CLONE3 = 435, SET_FILTER = 1 };
     /* The last flag came with Linux 5.7, which can also let a waiting call go on. */
@@ -41,6 +40,7 @@ static void watch_forks(void) {
 /* As the C library's fork, it updates the thread's record of its own id. Processors differ in which
  * of the last two arguments is that address. */
 static long fork_cell(void) {
+    if (!own_tid) SYS(prctl, PR_GET_TID_ADDRESS, &own_tid);
     long flags = SIGCHLD | SERVERS_FORK | (own_tid ? SET_CHILD_TID | CLEAR_CHILD_TID : 0);
     return MUST(clone, flags, NULL, NULL, own_tid, own_tid);
 }

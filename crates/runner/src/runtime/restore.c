@@ -1,17 +1,17 @@
 /* Running many cells in one process, because a fork costs several times what a small cell does.
  *
  * While a cell runs, the kernel hands each of its system calls to `intercept` (Syscall User Dispatch).
- * As long as the cell only reads stdin, writes stdout and moves the end of its heap, all its state is
+ * As long as the cell only reads stdin, writes stdout or stderr and moves the end of its heap, all its state is
  * in memory: its exit or crash is caught, the memory is put back, and the next cell starts. At any other call
  * the interception ends, and the cell goes on as an ordinary process. It first starts over in a new one if other
  * cells have run in this, since the kernel would show their traces, such as their time in `clock()`. */
 
-enum { MAX_REGIONS = 64, MAX_RESTORED_BYTES = 4 << 20, SET_DISPATCH = 59, DISPATCH_ON = 1 };
+enum { MAX_REGIONS = 64, MAX_RESTORED_BYTES = 4 << 20, LARGE_HEAP = 32 << 20, SET_DISPATCH = 59, DISPATCH_ON = 1 };
 
 /* It lives on the process's first stack, which is not restored. */
 struct Interceptor {
     volatile char active;
-    int exit_status, signal, is_reused, starts_over;
+    int exit_status, signal, is_reused, starts_over, has_large_heap;
     long heap_end;
     ucontext_t between_cells;
     char signal_stack[32 << 10];
@@ -129,6 +129,7 @@ static void intercept(int signal, siginfo_t *info, void *raw) {
     } else if (leaves_no_trace(r)) {
         settle_streams();
         long result = syscall(r[REG_RAX], r[REG_RDI], r[REG_RSI], r[REG_RDX], r[REG_R10], r[REG_R8], r[REG_R9]);
+        if (r[REG_RAX] == SYS_brk && r[REG_RDI] - interceptor->heap_end > LARGE_HEAP) interceptor->has_large_heap = 1;
         r[REG_RAX] = result == -1 ? -errno : result;
         interceptor->active = 1;
     } else if (interceptor->is_reused) {

@@ -1,17 +1,98 @@
-/* The scratch folder: the working folder of a cell, which holds the test's files and nothing else. */
+/* The scratch folder, which is a cell's temporary folder and the server's current one. It holds the test's files and
+ * nothing else. The cell's working folder is WORK inside it; server.rs has the same name. */
 
-/* Removes entries until it meets a folder that is not empty, and opens that. Returns -1 if there is none. */
-static int remove_entries(int folder) {
+static const char WORK[] = "suitelab-run";
+static const struct timespec EPOCH[2] = {{0, 0}, {0, 0}};
+
+/* The contents of all the batch's files, each once. */
+static const char *contents;
+
+/* One of a test's files. Folders come first, and their names end in `/`. */
+struct File { struct Bytes name, content; u64 mode; };
+
+/* What a cell has left in its working folder, and written elsewhere in the scratch folder. Each digest is a sum over
+ * the files, so that their order does not count. Both are 0 if the cell has changed nothing. */
+struct Written { u64 work, temporary; };
+
+static struct File next_file(const char **cursor) {
+    struct File file;
+    file.name = next_bytes(cursor);
+    file.mode = next_number(cursor);
+    file.content.data = contents + next_number(cursor);
+    file.content.size = next_number(cursor);
+    return file;
+}
+
+static u64 mix_name(u64 digest, const char *name, size_t size) { return mix(mix_bytes(digest, name, size), size); }
+
+/* `path` is the digest of the entry's path. */
+static u64 digest_entry(int folder, const char *name, const struct stat *status, u64 path) {
+    u64 digest = mix(path, S_ISDIR(status->st_mode) ? S_IFDIR : status->st_mode);
+    if (S_ISLNK(status->st_mode)) {
+        char target[PATH_BYTES];
+        return mix_bytes(digest, target, MUST(readlinkat, folder, name, target, sizeof target));
+    }
+    if (!S_ISREG(status->st_mode)) return digest;
+    if (!(status->st_mode & S_IRUSR)) SYS(fchmodat, folder, name, 0600);
+    int fd = MUST(openat, folder, name, O_RDONLY);
+    digest = mix_file(mix(digest, status->st_size), fd);
+    SYS(close, fd);
+    return digest;
+}
+
+/* What `digest_entry` sums to in a working folder that has just been laid out. */
+static u64 digest_layout(const char *files) {
+    u64 sum = 0;
+    for (u64 left = next_number(&files); left; left--) {
+        const struct File file = next_file(&files);
+        if (strncmp(file.name.data, WORK, sizeof WORK - 1) || file.name.data[sizeof WORK - 1] != '/') continue;
+        u64 path = 0;
+        for (const char *step = file.name.data; *step; step += *step == '/') {
+            const size_t size = strcspn(step, "/");
+            path = mix_name(path, step, size);
+            step += size;
+        }
+        sum += S_ISDIR(file.mode) ? mix(path, S_IFDIR)
+                                  : mix_bytes(mix(mix(path, file.mode), file.content.size), file.content.data,
+                                              file.content.size);
+    }
+    return sum;
+}
+
+/* Where the removal stands. Below DEPTHS, a path's digest has only the last name of its folders. */
+enum { DEPTHS = 256 };
+struct Descent { long depth; int is_in_work; dev_t device; u64 paths[DEPTHS]; struct Written written; };
+
+static u64 *path_of(struct Descent *descent) {
+    return &descent->paths[descent->depth < DEPTHS ? descent->depth : DEPTHS - 1];
+}
+
+/* Removes entries until it meets a folder that is not empty, and enters that. Returns -1 if there is none. */
+static int remove_entries(int folder, struct Descent *descent) {
     u64 entries[128];
     for (long size; (size = MUST(getdents64, folder, entries, sizeof entries)) > 0;) {
         for (long at = 0; at < size;) {
             struct Entry *entry = (struct Entry *)((char *)entries + at);
             const char *name = entry->name;
+            struct stat status;
             at += entry->size;
-            if (!strcmp(name, ".") || !strcmp(name, "..") || SYS(unlinkat, folder, name, 0) == 0) continue;
-            if (SYS(unlinkat, folder, name, AT_REMOVEDIR) == 0) continue;
+            if (!strcmp(name, ".") || !strcmp(name, "..")) continue;
+            MUST(newfstatat, folder, name, &status, AT_SYMLINK_NOFOLLOW);
+            const int is_folder = S_ISDIR(status.st_mode);
+            /* One of the user's own folders, which `isolate` has mounted here. */
+            if (is_folder && status.st_dev != descent->device) continue;
+            if (!descent->depth) descent->is_in_work = !strcmp(name, WORK);
+            const u64 path = mix_name(*path_of(descent), name, strlen(name));
+            const u64 digest = digest_entry(folder, name, &status, path);
+            if (SYS(unlinkat, folder, name, is_folder ? AT_REMOVEDIR : 0) == 0) {
+                if (descent->is_in_work) descent->written.work += digest;
+                else if (status.st_mtime) descent->written.temporary += digest;
+                continue;
+            }
             if (errno != ENOTEMPTY && errno != EEXIST) must(-1, "unlinkat");
             SYS(fchmodat, folder, name, 0700);
+            descent->depth++;
+            *path_of(descent) = path;
             return MUST(openat, folder, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
         }
     }
@@ -19,48 +100,55 @@ static int remove_entries(int folder) {
 }
 
 /* It keeps one folder open, because a runaway nests them deeper than the limit on open files. */
-static void empty_scratch(void) {
-    SYS(fchmodat, AT_FDCWD, "/proc/self/cwd", 0700);
+static struct Written empty_scratch(void) {
+    struct Descent descent = {0};
+    struct stat status;
+    SYS(fchmodat, AT_FDCWD, "/proc/self/cwd", 0755);
     int folder = MUST(openat, AT_FDCWD, ".", O_RDONLY | O_DIRECTORY);
-    for (long depth = 0; depth >= 0;) {
-        int next = remove_entries(folder);
-        if (next >= 0) depth++;
-        else if (depth--) next = MUST(openat, folder, "..", O_RDONLY | O_DIRECTORY);
+    MUST(newfstatat, folder, "", &status, AT_EMPTY_PATH);
+    descent.device = status.st_dev;
+    while (descent.depth >= 0) {
+        int next = remove_entries(folder, &descent);
+        if (next < 0 && descent.depth--) next = MUST(openat, folder, "..", O_RDONLY | O_DIRECTORY);
         SYS(close, folder);
         folder = next;
     }
+    return descent.written;
 }
-
-static int is_folder(struct Bytes name) { return name.data[name.size - 1] == '/'; }
 
 /* Everything gets the time stamp 0, so that any later change shows in a stat. */
 static void lay_out_files(const char *files) {
-    static const struct timespec epoch[2] = {{0, 0}, {0, 0}};
     empty_scratch();
     const char *cursor = files;
     for (u64 left = next_number(&cursor); left; left--) {
-        struct Bytes name = next_bytes(&cursor), content = next_bytes(&cursor);
-        if (is_folder(name)) {
-            SYS(mkdirat, AT_FDCWD, name.data, 0700);
+        const struct File file = next_file(&cursor);
+        if (S_ISDIR(file.mode)) {
+            SYS(mkdirat, AT_FDCWD, file.name.data, file.mode & 0777);
             continue;
         }
-        int file = MUST(openat, AT_FDCWD, name.data, O_WRONLY | O_CREAT | O_TRUNC, 0600);
-        write_all(file, content.data, content.size);
-        SYS(close, file);
+        int fd = MUST(openat, AT_FDCWD, file.name.data, O_WRONLY | O_CREAT | O_TRUNC, file.mode & 0777);
+        write_all(fd, file.content.data, file.content.size);
+        SYS(close, fd);
     }
-    for (u64 left = next_number(&files); left; left--) {
-        MUST(utimensat, AT_FDCWD, next_bytes(&files).data, epoch, 0);
-        next_bytes(&files);
-    }
+    for (u64 left = next_number(&files); left; left--) MUST(utimensat, AT_FDCWD, next_file(&files).name.data, EPOCH, 0);
+}
+
+/* A write through `mmap` to a file in memory shows only as an access. */
+static int is_unchanged_by_access(const struct File *file) {
+    int fd = MUST(openat, AT_FDCWD, file->name.data, O_RDONLY);
+    const int is_same = mix_file(0, fd) == mix_bytes(0, file->content.data, file->content.size);
+    if (is_same) MUST(utimensat, fd, NULL, EPOCH, 0);
+    SYS(close, fd);
+    return is_same;
 }
 
 static int files_are_intact(const char *files) {
     for (u64 left = next_number(&files); left; left--) {
-        struct Bytes name = next_bytes(&files);
+        const struct File file = next_file(&files);
         struct stat status;
-        next_bytes(&files);
-        if (SYS(newfstatat, AT_FDCWD, name.data, &status, AT_SYMLINK_NOFOLLOW) || status.st_mtime) return 0;
-        if ((status.st_mode & 0777) != (is_folder(name) ? 0700u : 0600u)) return 0;
+        if (SYS(newfstatat, AT_FDCWD, file.name.data, &status, AT_SYMLINK_NOFOLLOW)) return 0;
+        if (status.st_mtime || (status.st_mode & (S_IFMT | 0777)) != file.mode) return 0;
+        if (S_ISREG(file.mode) && status.st_atime && !is_unchanged_by_access(&file)) return 0;
     }
     return 1;
 }

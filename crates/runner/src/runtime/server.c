@@ -8,6 +8,9 @@ static const uintptr_t BATCH_AT = 0x100000000 & UINTPTR_MAX;
 extern void open_iostreams(void *) __asm__("_ZNSt8ios_base4InitC1Ev") __attribute__((weak));
 extern void flush_iostreams(void *) __asm__("_ZNSt8ios_base4InitD1Ev") __attribute__((weak));
 
+/* The list of the files that the scratch folder holds. */
+static struct Bytes laid_out;
+
 static u64 awaited_signals(void) {
     return 1 << (SIGCHLD - 1) | 1 << (SIGTERM - 1) | 1 << (SIGINT - 1) | 1 << (SIGHUP - 1) | 1 << (SIGQUIT - 1);
 }
@@ -50,31 +53,36 @@ static int await_child(long pid, struct Test *test, u64 first_cell) {
         if (millis > test->millis_limit || reason == OVER_FORKS) stopped = !SYS(kill, pid, SIGKILL);
     }
     end_descendants(pid);
+    struct Written written = {0, 0};
+    if (!files_are_intact(laid_out.data)) {
+        written = empty_scratch();
+        written.work -= digest_layout(laid_out.data);
+        laid_out.size = 0;
+    }
+    /* The cell may have switched these to appending. */
+    for (int fd = 1; fd <= 2; fd++) MUST(fcntl, fd, F_SETFL, 0);
     const u64 cell = progress->cells_done;
     reply->size = progress->replied[cell % 2];
     /* A stop that came too late for its cell must not count against the next. */
     if (progress->cells_started == cell || (stopped && timed_cell != cell)) return 1;
     seek_test(test, cell);
-    if (cell == first_cell) gather_output();
-    const struct Record record = WIFSIGNALED(status)
-                                     ? describe_cell(test, stopped ? reason : SIGNALED, WTERMSIG(status))
-                                     : describe_cell(test, EXITED, WEXITSTATUS(status));
+    struct Record record = WIFSIGNALED(status) ? describe_cell(test, stopped ? reason : SIGNALED, WTERMSIG(status))
+                                               : describe_cell(test, EXITED, WEXITSTATUS(status));
+    record.written = written;
     finish_cell(&record);
     return !ends_batch(&record);
 }
 
 static void run_batch(const char *tests) {
     struct Test test = {0};
-    struct Bytes files = {NULL, 0};
     const char *opened = NULL;
     test.next = tests;
     while (progress->cells_done < batch.cells) {
         seek_test(&test, progress->cells_done);
         if (opened != test.next) open_streams(&test);
-        else empty_output();
         opened = test.next;
-        if (!are_equal(files, test.files) || !files_are_intact(test.files.data)) lay_out_files(test.files.data);
-        files = test.files;
+        if (!are_equal(laid_out, test.files)) lay_out_files(test.files.data);
+        laid_out = test.files;
         if (reply->size > REPLY_BYTES / 2) flush_reply();
         const u64 cell = progress->cells_done;
         progress->replied[cell % 2] = reply->size;
@@ -96,21 +104,13 @@ static void reset_process(void) {
     const u64 signals = awaited_signals(), default_action[4] = {0, 0, 0, 0};
     for (int number = 1; number < 32; number++) SYS(rt_sigaction, number, default_action, NULL, sizeof signals);
     MUST(rt_sigprocmask, SIG_SETMASK, &signals, NULL, sizeof signals);
-    MUST(prctl, PR_SET_PDEATHSIG, (long)SIGTERM);
     MUST(prctl, PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L);
-    SYS(umask, 077);
+    SYS(umask, 022);
     MUST(dup3, 1, REPLY_FD, 0);
     error_fd = MUST(dup3, 2, ERROR_FD, 0);
     move_fd(MUST(memfd_create, "stdout", 0), 1);
-    move_fd(batch.shows_stderr ? MUST(dup, 1) : MUST(openat, AT_FDCWD, "/dev/null", O_WRONLY), 2);
+    move_fd(MUST(memfd_create, "stderr", 0), 2);
     move_fd(MUST(signalfd4, -1, &signals, sizeof signals, 0), SIGNALS_FD);
-}
-
-/* The strings are in the program's own data, so that they are restored with it. */
-static void fix_environment(void) {
-    static char strings[][20] = {"HOME=.", "LC_ALL=C", "PATH=/usr/bin:/bin", "TMPDIR=.", "TZ=UTC0"};
-    static char *variables[] = {strings[0], strings[1], strings[2], strings[3], strings[4], NULL};
-    environ = variables;
 }
 
 static void close_iostreams(void) { flush_iostreams(&unlimited); }
@@ -120,8 +120,15 @@ static void serve(int argc, char **argv, char **envp) {
     MUST(pread64, 0, &batch, sizeof batch, 0L);
     /* Older sanitizers fail at random on the addresses of newer kernels. */
     if (!batch.moved || batch.sanitized) fix_addresses(argv);
-    fix_environment();
     reset_process();
+    /* It is read-only, so that it is not among the memory to restore. */
+    const void *mapped = mmap((void *)BATCH_AT, MUST(lseek, 0, 0L, SEEK_END), PROT_READ, MAP_PRIVATE, 0, 0);
+    const char *tests = (const char *)must((long)mapped, "mmap") + sizeof batch;
+    const struct Bytes places = next_bytes(&tests);
+    contents = next_bytes(&tests).data;
+    if (batch.isolated) isolate(places.data);
+    MUST(getcwd, SCRATCH_PATH, PATH_BYTES - sizeof "TMPDIR");
+    MUST(prctl, PR_SET_PDEATHSIG, (long)SIGTERM);
     /* Setting up the standard streams costs more than most cells do, so it is done once. */
     if (open_iostreams && flush_iostreams) {
         open_iostreams(&unlimited);
@@ -129,21 +136,22 @@ static void serve(int argc, char **argv, char **envp) {
     }
 
     if (batch.in_place) find_regions(SNAPSHOT_AT);
-    const char *tests = map(BATCH_AT, MUST(lseek, 0, 0L, SEEK_END), MAP_PRIVATE, 0) + sizeof batch;
     const uintptr_t stack_at = STACK_TOP - STACK_BYTES - (batch.moved ? STACK_MOVE : 0);
     char *stack = map(stack_at, STACK_BYTES, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1);
     SYS(madvise, stack, (long)STACK_BYTES, MADV_NOHUGEPAGE);
     stack_top = stack + STACK_BYTES;
-    struct Shared { struct Progress progress; struct Streams streams; struct Reply reply; u64 region[1]; } *shared;
+    struct Shared { struct Progress progress; struct Streams streams; struct Reply reply; struct Watch watch; u64 region[1]; };
+    struct Shared *shared;
     shared = (struct Shared *)map(SHARED_AT, sizeof *shared + batch.shared_bytes, MAP_SHARED | MAP_ANONYMOUS, -1);
     progress = &shared->progress;
     streams = &shared->streams;
     reply = &shared->reply;
+    watch = &shared->watch;
     __sl_shared = (unsigned char *)shared->region;
 
     confine();
     watch_forks();
-    limit_memory(batch.memory_limit, batch.sanitized);
+    note_server_memory();
     set_limit(RLIMIT_FSIZE, FILE_BYTES);
     /* Unlike 0, this value also turns away a crash reporter that is fed through a pipe. */
     set_limit(RLIMIT_CORE, 1);

@@ -5,11 +5,13 @@ use std::path::Path;
 
 use diffy::patch_set::{FileOperation, ParseOptions, PatchSet};
 use diffy::{DiffOptions, Line};
+use suitelab_model::details::SetAside;
 use suitelab_model::{Error, Result};
 
 use super::Fault;
 use super::manifest::FaultEntry;
-use super::paths::{find_file, has_extension, matches, normal, read};
+use super::paths::{find_file, has_extension, is_pattern, matches, normal, read};
+use crate::caveats::fault_set_aside;
 
 const CODE: [&str; 10] = ["c", "cc", "cpp", "cxx", "c++", "C", "h", "hh", "hpp", "hxx"];
 
@@ -40,7 +42,13 @@ impl Original<'_> {
     }
 
     /// One fault for each folder, source or patch that `pattern` matches, with v2 before v10.
-    pub(super) fn versions(&self, pattern: &str, manifest_line: usize) -> Result<Vec<Fault>> {
+    /// Those that cannot be read join `set_aside`.
+    pub(super) fn versions(
+        &self,
+        pattern: &str,
+        manifest_line: usize,
+        set_aside: &mut Vec<SetAside>,
+    ) -> Result<Vec<Fault>> {
         let mut paths = matches(self.dir, pattern)?;
         if paths.is_empty() {
             let error = Error::input(format!("nothing matches \"{pattern}\""));
@@ -48,16 +56,20 @@ impl Original<'_> {
         }
         paths.sort_by(|a, b| natord::compare(a, b));
         // `v*/a.c` names its faults after their folders.
-        let fixed_steps = pattern.trim_end_matches('/').rsplit('/').position(|step| step.contains(['*', '?', '[']));
-        let fault = |path: &String| {
-            let is_patch = has_extension(path.as_ref(), &["diff", "patch"]);
-            let files = if is_patch { self.patched(path, None) } else { self.version(path, None) };
-            let fault = files.and_then(|files| self.describe(files)).map_err(|error| error.context(path))?;
+        let fixed_steps = pattern.trim_end_matches('/').rsplit('/').position(is_pattern);
+        let mut faults = Vec::new();
+        for path in &paths {
             let named = Path::new(path).ancestors().nth(fixed_steps.unwrap_or(0)).unwrap_or(path.as_ref());
             let name = if self.dir.join(named).is_dir() { named.file_name() } else { named.file_stem() };
-            Ok(Fault { name: name.unwrap_or_default().to_string_lossy().into_owned(), manifest_line, ..fault })
-        };
-        paths.iter().map(fault).collect()
+            let name = name.unwrap_or_default().to_string_lossy().into_owned();
+            let is_patch = has_extension(path.as_ref(), &["diff", "patch"]);
+            let files = if is_patch { self.patched(path, None) } else { self.version(path, None) };
+            match files.and_then(|files| self.describe(files)) {
+                Ok(fault) => faults.push(Fault { name, manifest_line, ..fault }),
+                Err(error) => set_aside.push(fault_set_aside(&name, error.message())),
+            }
+        }
+        Ok(faults)
     }
 
     fn replacement(&self, file: Option<String>, line: usize, find: &str, replace: &str) -> Result<Fault> {
@@ -165,6 +177,7 @@ impl Original<'_> {
     }
 
     /// A fault with those of the files that differ from the original's. Its first change stands for it in reports.
+    /// Without any change, it has no `file`.
     fn describe(&self, mut files: Files) -> Result<Fault> {
         files.sort_by_key(|(name, _)| !has_extension(name.as_ref(), &CODE));
         let mut fault = Fault::default();
@@ -179,9 +192,6 @@ impl Original<'_> {
                 fault = Fault { file: file.clone(), line, find, replace, ..fault };
             }
             fault.files.push((file, faulty));
-        }
-        if fault.file.is_empty() {
-            return Err(Error::input("the faulty version does not differ from the original").help("leave it out"));
         }
         Ok(fault)
     }

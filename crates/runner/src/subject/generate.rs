@@ -7,12 +7,13 @@ use suitelab_model::{Error, Result, Rng, Seed};
 use toml::Spanned;
 
 use super::Test;
-use super::load::{Names, Pool, line_of, placed, settle_files};
+use super::load::{line_of, placed};
 use super::manifest::{Generate, TemplateEntry};
+use super::pool::{Names, Pool, settle_files};
 use super::template::{Template, is_name};
 use super::values::Source;
 
-pub(super) fn extend(pool: &mut Pool, table: &Generate, file: &TomlFile) -> Result<()> {
+pub(super) fn extend(pool: &mut Pool<'_>, table: &Generate, file: &TomlFile) -> Result<()> {
     let mut seen: HashSet<_> = pool.tests.iter().map(fingerprint).collect();
     let mut names = Names::default();
     for entry in &table.templates {
@@ -26,7 +27,7 @@ pub(super) fn extend(pool: &mut Pool, table: &Generate, file: &TomlFile) -> Resu
                 let message = format!("template \"{name}\" gives only {found} new inputs, but `count` is {count}");
                 return Err(Error::input(message).at(file.path(), line).help("widen its values, or lower `count`"));
             };
-            placed(file, entry, pool.push(Test { name: format!("{name}-{}", found + 1), line, ..test }))?;
+            placed(file, entry, pool.push(Test { name: format!("{name}-{}", found + 1), line, ..test }, &[]))?;
         }
     }
     Ok(())
@@ -98,7 +99,7 @@ impl<'a> Generator<'a> {
     }
 
     /// A test whose input is not in `seen`, or none if the template seems to have no more.
-    fn draw_new(&self, pool: &Pool, seen: &mut HashSet<blake3::Hash>, rng: &mut Rng) -> Result<Option<Test>> {
+    fn draw_new(&self, pool: &Pool<'_>, seen: &mut HashSet<blake3::Hash>, rng: &mut Rng) -> Result<Option<Test>> {
         // If inputs are equally likely and one is left, this many draws miss it with probability under e^-20.
         for _ in 0..10_000 + 20 * seen.len() {
             let test = self.draw(pool, rng)?;
@@ -109,7 +110,7 @@ impl<'a> Generator<'a> {
         Ok(None)
     }
 
-    fn draw(&self, pool: &Pool, rng: &mut Rng) -> Result<Test> {
+    fn draw(&self, pool: &Pool<'_>, rng: &mut Rng) -> Result<Test> {
         let mut drawn = vec![String::new(); self.values.len()];
         for &index in &self.order {
             let (name, source) = &self.values[index];

@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
+use super::conditions::{Folder, Memory, Seconds, VariableName, VariableValue};
+use crate::Channels;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Manifest {
@@ -32,6 +35,14 @@ pub(super) struct Manifest {
     pub(super) sanitize: bool,
     #[serde(default)]
     pub(super) mutants: super::MutantSettings,
+    pub(super) timeout: Option<Seconds>,
+    pub(super) memory: Option<Memory>,
+    #[serde(default)]
+    pub(super) env: BTreeMap<VariableName, VariableValue>,
+    pub(super) cwd: Option<Folder>,
+    pub(super) oracle: Option<Channels>,
+    #[serde(default)]
+    pub(super) fixtures: Vec<Spanned<String>>,
     #[serde(default)]
     pub(super) tests: Vec<Spanned<TestEntry>>,
     pub(super) universe: Option<Spanned<String>>,
@@ -55,6 +66,12 @@ pub(super) struct TestEntry {
     #[serde(default)]
     pub(super) inline_files: BTreeMap<String, String>,
     pub(super) expect: Option<String>,
+    pub(super) timeout: Option<Seconds>,
+    pub(super) memory: Option<Memory>,
+    #[serde(default)]
+    pub(super) env: BTreeMap<VariableName, VariableValue>,
+    pub(super) cwd: Option<Folder>,
+    pub(super) oracle: Option<Channels>,
 }
 
 #[derive(Deserialize)]

@@ -1,7 +1,9 @@
 //! A subject as its folder describes it: the sources, the pool of tests and the seeded faults.
 
+mod conditions;
 mod database;
 mod faults;
+mod fixtures;
 mod flags;
 mod generate;
 mod generated;
@@ -9,8 +11,10 @@ mod load;
 mod manifest;
 mod mutants;
 mod paths;
+mod pool;
 mod program;
 mod shell;
+mod sir;
 mod template;
 #[cfg(test)]
 mod tests;
@@ -22,8 +26,15 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use suitelab_model::Result;
+use suitelab_model::details::SetAside;
 
+use crate::Channels;
+
+pub use conditions::Conditions;
+pub(crate) use fixtures::Content;
+pub use fixtures::Fixtures;
 pub use mutants::{MutantSettings, SampleSize};
+pub use sir::has_sir_layout;
 
 /// A program with its tests and seeded faults.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -49,7 +60,7 @@ pub struct Subject {
     pub compiler: Option<String>,
     /// The compiler that `compile_commands` names.
     pub database_compiler: Option<String>,
-    /// The files to measure; empty for all but system headers.
+    /// The files, folders and patterns to measure; empty for all but system headers.
     pub files: Vec<String>,
     /// The functions to measure; empty for all.
     pub functions: Vec<String>,
@@ -63,6 +74,10 @@ pub struct Subject {
     pub tests: Vec<Test>,
     /// The seeded faults, with distinct names.
     pub faults: Vec<Fault>,
+    /// The lines of the universe and the faulty versions that could not be read.
+    pub set_aside: Vec<SetAside>,
+    /// What a user must know about how it was read.
+    pub caveats: Vec<String>,
 }
 
 /// One run of the program.
@@ -75,12 +90,31 @@ pub struct Test {
     pub args: Vec<OsString>,
     /// The standard input.
     pub stdin: Vec<u8>,
-    /// The files in the run's working folder, by path. No path leads out of that folder.
+    /// Its own files, by their paths from the run's current folder. No path leads out of that folder.
     pub files: Vec<(String, Vec<u8>)>,
+    /// The subject's files of which the run gets a copy.
+    pub fixtures: Fixtures,
+    /// How it is run and judged.
+    pub conditions: Conditions,
+    /// Its line in the universe file, as typed; empty for any other test.
+    pub universe: String,
+    /// The paths in the real /tmp that the original has been seen to look for.
+    pub(crate) sought: Vec<String>,
     /// What the original must print.
     pub expect: Option<String>,
     /// The line of `subject.toml` where the test, its universe or its template starts.
     pub line: usize,
+}
+
+impl Test {
+    pub(crate) fn oracle(&self) -> Channels {
+        self.conditions.oracle.unwrap_or(Channels::OUTPUTS)
+    }
+
+    /// The path, from the top of the working folder, of a file in the run's current folder.
+    pub(crate) fn in_cwd(&self, name: &str) -> String {
+        Path::new(self.conditions.cwd.as_deref().unwrap_or_default()).join(name).to_string_lossy().into_owned()
+    }
 }
 
 /// A seeded fault: one replacement on one line, or whole faulty files.
@@ -107,7 +141,8 @@ pub struct Fault {
 }
 
 impl Subject {
-    /// Reads and checks the `subject.toml` in `dir`, and generates its tests. The file's own path serves too.
+    /// Reads and checks the `subject.toml` in `dir`, and generates its tests. The file's own path serves too,
+    /// and so does a folder in [SIR's layout](has_sir_layout).
     pub fn load(dir: &Path) -> Result<Self> {
         load::subject(dir)
     }

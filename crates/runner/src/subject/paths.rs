@@ -8,7 +8,8 @@ use suitelab_formats::TomlFile;
 use suitelab_model::{Error, Result};
 use toml::Spanned;
 
-use super::load::{MANIFEST, Pool, placed};
+use super::load::{MANIFEST, placed};
+use super::pool::check_bytes;
 
 /// One spelling for `a.c` and `./a.c`, since paths are compared as text.
 pub(super) fn normal(name: &str) -> String {
@@ -19,6 +20,14 @@ pub(super) fn normal(name: &str) -> String {
 pub(super) fn existing(file: &TomlFile, dir: &Path, names: &[Spanned<String>]) -> Result<Vec<String>> {
     let mut found = Vec::new();
     for name in names {
+        if is_pattern(name.get_ref()) && !dir.join(name.get_ref()).exists() {
+            let mut paths = placed(file, name, matches(dir, name.get_ref()))?;
+            if !paths.is_empty() {
+                paths.retain(|path| !found.contains(path));
+                found.append(&mut paths);
+                continue;
+            }
+        }
         let path = placed(file, name, find_file(dir, name.get_ref()))?;
         if found.contains(&path) {
             return placed(file, name, Err(Error::input(format!("\"{path}\" is listed twice")).help("list it once")));
@@ -26,6 +35,32 @@ pub(super) fn existing(file: &TomlFile, dir: &Path, names: &[Spanned<String>]) -
         found.push(path);
     }
     Ok(found)
+}
+
+/// The `files` to measure, each a file, a folder or a pattern.
+pub(super) fn measured_files(file: &TomlFile, dir: &Path, names: &[Spanned<String>]) -> Result<Vec<String>> {
+    let check = |name: &str| match dir.join(name).is_dir() || (is_pattern(name) && !matches(dir, name)?.is_empty()) {
+        true => Ok(normal(name)),
+        false => find_file(dir, name),
+    };
+    names.iter().map(|name| placed(file, name, check(name.get_ref()))).collect()
+}
+
+pub(super) fn is_pattern(name: &str) -> bool {
+    name.contains(['*', '?', '['])
+}
+
+/// Whether a path in its `normal` spelling stays in the folder that it starts from.
+pub(super) fn is_inside(path: &str) -> bool {
+    !path.contains('\0') && Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
+}
+
+/// The `normal` spelling of a path in a test's working folder.
+pub(super) fn inside(name: &str) -> Result<String> {
+    Some(normal(name)).filter(|path| !path.is_empty() && is_inside(path)).ok_or_else(|| {
+        Error::input(format!("{name:?} is no path inside the test's working folder"))
+            .help("use a relative path without `..`, such as \"inputs/a.txt\"")
+    })
 }
 
 pub(super) fn find_file(dir: &Path, name: &str) -> Result<String> {
@@ -48,7 +83,7 @@ pub(super) fn read(dir: &Path, name: &str) -> Result<Vec<u8>> {
     let path = dir.join(find_file(dir, name)?);
     let unreadable = |error| Error::input(format!("cannot read \"{name}\": {error}")).help("check its permissions");
     let size = fs::metadata(&path).map_err(unreadable)?.len();
-    Pool::default().check_room(1, usize::try_from(size).unwrap_or(usize::MAX))?;
+    check_bytes(usize::try_from(size).unwrap_or(usize::MAX))?;
     fs::read(&path).map_err(unreadable)
 }
 

@@ -62,10 +62,13 @@ fn reads_tests_and_faults_with_their_defaults() {
         name: "T1".into(),
         args: vec!["-v".into(), "a b".into()],
         stdin: vec![255, 0],
-        files: vec![("conf".into(), b"x".into()), ("inputs/a.bin".into(), vec![255, 0])],
+        files: vec![("conf".into(), b"x".into())],
+        fixtures: subject.tests[0].fixtures.clone(),
         expect: Some("ok".into()),
         line: 2,
+        ..Test::default()
     };
+    assert_eq!(*test.fixtures.files, [("inputs/a.bin".to_owned(), vec![255, 0].into())].into());
     assert_eq!(subject.tests, [test]);
     let fault = &subject.faults[0];
     assert_eq!((fault.name.as_str(), fault.file.as_str(), fault.line, fault.manifest_line), ("F1", "main.c", 3, 8));
@@ -93,7 +96,17 @@ fn bad_sources_and_tests_are_refused_at_their_line() {
     refuses("files = ['lib/x.h']\n[[tests]]", 2, "no file \"lib/x.h\"");
     refuses("[[tests]]\nstdn = '1'", 3, "stdin");
     refuses("[[tests]]\n[[tests]]\nname = 'T1'", 3, "line 2 is also named \"T1\"");
-    refuses("[[tests]]\nname = 'a,b'", 2, "no comma");
+    refuses("[[tests]]\nname = \"a\\nb\"", 2, "one line");
+    refuses("[[tests]]\nname = 'caf\u{e9}'\n[[tests]]\nname = 'cafe\u{301}'", 4, "also named");
+    refuses("timeout = 0\n[[tests]]", 2, "`timeout` must be");
+    refuses("[[tests]]\nmemory = '3 apples'", 3, "`memory` must be");
+    refuses("[[tests]]\nenv = { 'A=B' = '' }", 3, "cannot name an environment variable");
+    refuses("[[tests]]\ncwd = '../x'", 3, "`cwd` must be");
+    refuses("[[tests]]\ncwd = 'lost'", 2, "no folder");
+    refuses("oracle = ['stdot']\n[[tests]]", 2, "`oracle` must be");
+    refuses("oracle = []\n[[tests]]", 2, "`oracle` must be");
+    refuses("fixtures = ['inputs/*.txt']\n[[tests]]", 2, "nothing matches");
+    refuses("fixtures = ['inputs']\n[[tests]]\ninline_files.inputs = ''", 3, "twice");
     refuses("[[tests]]\nstdin = ''\nstdin_file = 'main.c'", 2, "both");
     refuses("[[tests]]\nargs = [\"\\u0000\"]", 2, "NUL");
     refuses("[[tests]]\nfiles = ['inputs/b.bin']", 2, "did you mean \"inputs/a.bin\"");

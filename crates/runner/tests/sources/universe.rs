@@ -28,7 +28,8 @@ fn every_line_that_is_accepted_has_the_words_that_sh_finds() {
     for _ in 0..2000 {
         let line = [&b"a "[..], &[(); 7].map(|()| alphabet[rng.below(alphabet.len())])].concat();
         write(dir.path(), "plans/all", &line);
-        if let Ok(subject) = Subject::load(dir.path()) {
+        // A caveat tells of a wildcard that matches files.
+        if let Some(subject) = Subject::load(dir.path()).ok().filter(|subject| subject.caveats.is_empty()) {
             script.extend([b"printf '(%s)' ", &line[..], b"\necho\n"].concat());
             let words = subject.tests[0].args.iter().flat_map(|arg| [b"(", arg.as_encoded_bytes(), b")"].concat());
             expected.push(words.chain([b'\n']).collect::<Vec<u8>>().escape_ascii().to_string());
@@ -52,9 +53,14 @@ fn tests_are_named_by_line_and_bring_their_files() {
 }
 
 #[test]
-fn what_needs_a_shell_is_refused_at_its_line() {
+fn a_line_that_needs_a_shell_is_set_aside_or_refused_if_none_is_left() {
     for line in ["a | b", "a >out", "a 2>&1", "a; b", "a &", "$HOME", "\"${a}\"", "`a`", "(a)", "~/a", "<&3"] {
-        refuses(&subject("", format!("fine\n{line}").as_bytes()), "plans/all:2: ", "needs a shell");
+        refuses(&subject("", format!("\n{line}").as_bytes()), "plans/all:2: ", "needs a shell");
+        let loaded = Subject::load(subject("", format!("{line}\nfine").as_bytes()).path()).unwrap();
+        assert_eq!(
+            (&*loaded.tests[0].name, &*loaded.set_aside[0].name, &*loaded.set_aside[0].universe),
+            ("t2", "t1", line)
+        );
     }
     for (line, words) in [
         ("'a", "not closed"),
@@ -64,7 +70,6 @@ fn what_needs_a_shell_is_refused_at_its_line() {
         ("a 3<y", "another stream"),
         ("< ../inputs/z", "no file"),
         ("< input/x", "universe_dir"),
-        ("../inputs/*", "names of files"),
         ("a\rb\r", "carriage return"),
         ("a\0", "UTF-16"),
     ] {

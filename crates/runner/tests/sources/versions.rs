@@ -52,13 +52,9 @@ fn the_cache_notices_a_version_and_a_header_that_only_it_includes() {
 #[test]
 fn bad_versions_and_patches_are_refused_at_their_line() {
     let (stale, elsewhere) = (LIMIT.replace("LIMIT 1", "LIMIT 7"), LIMIT.replace("limit.h", "gone.h"));
-    let files =
-        [("same/main.c", MAIN), ("odd/other.c", ""), ("stale", &stale), ("elsewhere", &elsewhere), ("bad.c", "}")];
+    let files = [("stale", &*stale), ("elsewhere", &elsewhere), ("bad.c", "}")];
     for (keys, words) in [
         ("versions = 'v*'", "nothing matches"),
-        ("versions = 'same'", "does not differ"),
-        ("versions = 'odd'", "\"other.c\" stands for no file"),
-        ("faults = [{ version = 'bad.c' }]", "does not compile"),
         ("faults = [{ version = 'bad.c', line = 1 }]", "exactly one way"),
         ("faults = [{ line = 1, find = 'a' }]", "exactly one way"),
         ("faults = [{ patch = 'stale' }]", "does not fit lib/limit.h"),
@@ -66,5 +62,32 @@ fn bad_versions_and_patches_are_refused_at_their_line() {
         ("faults = [{ patch = 'bad.c' }]", "no unified diff"),
     ] {
         refuses(&subject(keys, &files), "subject.toml:3: ", words);
+    }
+}
+
+#[test]
+fn a_version_that_cannot_be_measured_is_set_aside() {
+    let (good, unlinked) = (MAIN.replace('>', "<"), MAIN.replace("LIMIT;", "lost();"));
+    let files = [
+        ("v1/main.c", MAIN),
+        ("v2/other.c", ""),
+        ("v3/main.c", "}"),
+        ("v4/main.c", &good),
+        ("v5/main.c", "#include \"lost.h\""),
+        ("v6/main.c", &unlinked),
+    ];
+    let dataset = measured(&subject("versions = 'v*'", &files));
+    assert_eq!(detected(&dataset), [vec![], vec!["v4"]]);
+    let expected = [
+        ("v2", "stands for no file"),
+        ("v1", "does not differ"),
+        ("v3", "does not compile: src/main.c:1"),
+        ("v5", "lost.h"),
+        ("v6", "does not compile or link"),
+    ];
+    assert_eq!(dataset.details.set_aside.len(), expected.len());
+    for (found, (name, words)) in dataset.details.set_aside.iter().zip(expected) {
+        assert!(found.name == name && found.reason.contains(words), "{found:?}");
+        assert!(dataset.caveats.iter().any(|caveat| caveat.contains(&format!("({name}): {}", found.reason))));
     }
 }

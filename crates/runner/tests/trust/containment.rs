@@ -13,7 +13,11 @@ use crate::{HEADERS, check};
 /// Follows each runaway with a sound cell. That prints whether its folder is as laid out, and whether
 /// some process still has a lock on the file `OUTSIDE`.
 fn contain(runaways: &[(&str, Outcome)]) {
-    let folder = tempfile::tempdir().unwrap();
+    contain_beside(env!("CARGO_TARGET_TMPDIR"), runaways);
+}
+
+fn contain_beside(parent: &str, runaways: &[(&str, Outcome)]) {
+    let folder = tempfile::tempdir_in(parent).unwrap();
     let outside = folder.path().join("outside");
     fs::write(&outside, "precious").unwrap();
     let place = |code: &str| code.replace("OUTSIDE", &format!("{outside:?}"));
@@ -87,14 +91,18 @@ fn filling_and_emptying_its_folder() {
 #[ignore = "needs a kernel with Landlock"]
 fn writing_and_deleting_outside_its_folder() {
     assert!(suitelab_runner::confines_files());
-    contain(&[
+    let runaways = [
         ("remove(OUTSIDE);", Same),
         ("rename(OUTSIDE, \"1\");", Same),
         ("write(open(OUTSIDE, O_WRONLY), \"x\", 1);", Same),
         ("creat(OUTSIDE \".new\", 0600);", Same),
-        ("symlink(OUTSIDE, \"link\"); fopen(\"link\", \"w\");", Same),
+        ("symlink(OUTSIDE, \"link\"); fopen(\"link\", \"w\"); remove(\"link\");", Same),
         ("if (!fork()) _exit(remove(OUTSIDE)); wait(0);", Same),
-    ]);
+        // This makes the server empty the private /tmp, in which the folder may be shown.
+        ("creat(\"/tmp/left\", 0600);", Same),
+    ];
+    contain(&runaways);
+    contain_beside("/tmp", &runaways);
 }
 
 #[test]

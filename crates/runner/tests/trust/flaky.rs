@@ -30,12 +30,13 @@ fn flaky_tests_are_named_and_leave_no_other_trace() {
     let mut found = measure_one(&all, &options).unwrap();
     let names: Vec<&str> = found.details.flaky.iter().map(|flaky| &*flaky.test).collect();
     assert_eq!(names, ["time", "pid", "random", "address"]);
-    assert!(found.caveats[0].contains("4 of 6 tests: time, pid, random, address."), "{:?}", found.caveats);
+    assert!(found.caveats[0].contains("4 of 6 tests (time, pid, random, address): flaky"), "{:?}", found.caveats);
     let entry = std::fs::read_dir(all.path().join("cache")).unwrap().next().unwrap().unwrap().path();
     assert_eq!(suitelab_formats::read_dataset(&entry).unwrap(), found);
 
     let stable = measure_one(&subject(&manifest(&["first", "last"]), &[("a.c", SOURCE)]), &Options::default()).unwrap();
     found.details.flaky.clear();
+    found.details.set_aside.clear();
     found.caveats.remove(0);
     found.provenance.clone_from(&stable.provenance);
     assert_eq!(found, stable);

@@ -1,7 +1,7 @@
 //! `sanitize = true`.
 
 use suitelab_model::details::Outcome::{Crash, Different, Same};
-use suitelab_model::{Dataset, ErrorKind, Result};
+use suitelab_model::{Dataset, Result};
 use suitelab_runner::Options;
 
 use crate::fixture::{fault, measure_one, subject};
@@ -50,10 +50,10 @@ fn check_kills(compiler: &str) {
 fn check_originals(compiler: &str) {
     for (args, words) in [("'a'", "heap-buffer-overflow"), ("'a', 'b'", "a.cpp:11:")] {
         let tests = format!("tests = [{{ stdin = '' }}, {{ name = 'bad', args = [{args}] }}]");
-        let error = measure(&format!("sanitize = true\n{compiler}"), &tests).unwrap_err();
-        let message = error.to_string();
-        assert_eq!(error.kind(), ErrorKind::Input, "{message}");
-        assert!(["test \"bad\"", "a sanitizer finds", words].iter().all(|word| message.contains(word)), "{message}");
+        let dataset = measure(&format!("sanitize = true\n{compiler}"), &tests).unwrap();
+        let message = &dataset.caveats[0];
+        assert_eq!(dataset.tests, ["T1"]);
+        assert!(["tests (bad)", "a sanitizer finds", words].iter().all(|word| message.contains(word)), "{message}");
     }
 }
 
@@ -64,7 +64,7 @@ fn a_silent_write_out_of_bounds_is_killed_only_with_sanitizers() {
 }
 
 #[test]
-fn an_original_that_trips_a_sanitizer_is_an_error() {
+fn an_original_that_trips_a_sanitizer_has_that_test_set_aside() {
     check_originals("");
 }
 

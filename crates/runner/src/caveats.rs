@@ -1,0 +1,68 @@
+//! What a measured dataset must say about itself.
+
+use suitelab_model::details::{SetAside, SetAsideKind};
+use suitelab_model::{Dataset, distinct};
+
+/// A caveat names this many tests or faults, and this many reasons get a caveat each.
+const NAMED: usize = 10;
+
+/// The first names, and how many more there are.
+pub(crate) fn some_of(names: &[impl AsRef<str>]) -> String {
+    let first = names.iter().take(NAMED).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    if names.len() > NAMED { format!("{first} and {} more", names.len() - NAMED) } else { first }
+}
+
+pub(crate) fn fault_set_aside(name: &str, reason: &str) -> SetAside {
+    let (name, reason) = (name.to_owned(), reason.to_owned());
+    SetAside { kind: SetAsideKind::Fault, name, reason, refused: false, universe: String::new() }
+}
+
+/// Adds the caveats that follow from a finished dataset.
+pub(crate) fn add_to(dataset: &mut Dataset) {
+    let caveats = on_set_aside(dataset).into_iter().chain(on_idle_tests(dataset)).chain(on_audit(dataset));
+    dataset.caveats.extend(caveats);
+}
+
+/// One caveat for each reason for which tests or faults were set aside.
+fn on_set_aside(dataset: &Dataset) -> Vec<String> {
+    let kinds = [
+        (SetAsideKind::Test, "tests", dataset.tests.len()),
+        (SetAsideKind::Fault, "faults", dataset.details.faults.len()),
+    ];
+    let mut caveats = Vec::new();
+    for (kind, noun, kept) in kinds {
+        let mut rest: Vec<&SetAside> = dataset.details.set_aside.iter().filter(|entry| entry.kind == kind).collect();
+        let total = kept + rest.len();
+        for position in 0..=NAMED {
+            let Some(first) = rest.first() else { break };
+            let is_last = position == NAMED;
+            let reason = if is_last { "details/set_aside.csv has the reasons" } else { &first.reason }.to_owned();
+            let alike = rest.extract_if(.., |entry| is_last || entry.reason == reason);
+            let names: Vec<&str> = alike.map(|entry| &*entry.name).collect();
+            caveats.push(format!("Set aside {} of {total} {noun} ({}): {reason}.", names.len(), some_of(&names)));
+        }
+    }
+    caveats
+}
+
+/// Names the tests that cover nothing, as one whose filter is misspelt does.
+fn on_idle_tests(dataset: &Dataset) -> Option<String> {
+    let is_idle = |test: &usize| dataset.criteria.values().all(|matrix| matrix.row(*test).is_empty());
+    let idle = dataset.names(&(0..dataset.tests.len()).filter(is_idle).collect::<Vec<_>>());
+    let (count, total) = (idle.len(), dataset.tests.len());
+    (count > 0).then(|| format!("No measured code is reached by {count} of {total} tests: {}.", some_of(&idle)))
+}
+
+fn on_audit(dataset: &Dataset) -> Option<String> {
+    let cells = &dataset.details.audit;
+    let wrong: Vec<&str> = cells.iter().filter(|cell| !cell.agrees).map(|cell| &*cell.mutant).collect();
+    (!wrong.is_empty()).then(|| {
+        format!(
+            "The audit failed: {} of {} cells of the kill matrix differ when their mutant is built alone ({}). \
+             The usual cause is undefined behaviour, which `sanitize = true` makes a crash.",
+            wrong.len(),
+            cells.len(),
+            some_of(&distinct(wrong.iter().copied()))
+        )
+    })
+}
