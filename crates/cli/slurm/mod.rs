@@ -135,7 +135,8 @@ impl Executor<'_> {
         let tasks = watch::wait(&self.queue, "merge", 1, |task| task.job == job, self.progress)?;
         let tally = || {
             let json: serde_json::Value = serde_json::from_slice(&fs::read(self.logs.join("merge.json")).ok()?).ok()?;
-            Some((json["trials"].as_u64()? as usize, json["missing"].as_u64()? as usize))
+            let warnings: Vec<String> = serde_json::from_value(json["warnings"].clone()).ok()?;
+            Some((json["trials"].as_u64()? as usize, json["missing"].as_u64()? as usize, warnings))
         };
         let patience = if tasks.iter().any(|task| task.state == COMPLETED) { FILE_LAG } else { 0 };
         for _ in (0..patience).take_while(|_| tally().is_none()) {
@@ -143,11 +144,9 @@ impl Executor<'_> {
             std::thread::sleep(Duration::from_secs(1));
         }
         let log = self.logs.join("merge.log");
-        let Some((all, missing)) = tally() else {
+        let Some((all, missing, warnings)) = tally() else {
             return Err(self.give_up(&[(format!("the merge (job {job})"), tasks.first(), log)]));
         };
-        let said = fs::read_to_string(log).unwrap_or_default();
-        let warnings = said.lines().filter_map(|line| line.strip_prefix("warning: ")).map(String::from);
         Ok(result_folder::closing_lines(all, missing, &self.division.setup.out).with_warnings(warnings))
     }
 

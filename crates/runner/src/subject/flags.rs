@@ -31,9 +31,9 @@ const DROPPED_PREFIXES: [&str; 6] = [
 const KEPT_W: [&str; 4] = ["-Wno-", "-Wl,", "-Wa,", "-Wp,"];
 /// The next word belongs to these, whatever it looks like.
 const WITH_VALUE: [&str; 7] = ["-D", "-U", "-Xlinker", "-Xassembler", "-Xpreprocessor", "-Xclang", "-mllvm"];
-const WITH_FOLDER: [&str; 4] = ["-I", "-iquote", "-isystem", "-idirafter"];
-/// The compiler searches for their file as for a header, unless it is in the working folder.
-const WITH_HEADER: [&str; 2] = ["-include", "-imacros"];
+const WITH_FOLDER: [&str; 5] = ["-I", "-iquote", "-isystem", "-idirafter", "--sysroot="];
+/// The compiler searches for their file, unless it is in the working folder.
+const WITH_FILE: [&str; 4] = ["-include", "--include=", "-imacros", "-specs="];
 
 /// The arguments to keep of a command that runs in `from`, with their paths starting at `dir`.
 pub(super) fn settle(words: &[String], from: &Path, dir: &Path) -> Vec<String> {
@@ -43,7 +43,7 @@ pub(super) fn settle(words: &[String], from: &Path, dir: &Path) -> Vec<String> {
         Err(_) if from != dir && WITH_FOLDER.contains(&option) => relative(&from.join(path), dir),
         _ => path.to_owned(),
     };
-    let with_path = || WITH_FOLDER.iter().chain(&WITH_HEADER).copied();
+    let with_path = || WITH_FOLDER.iter().chain(&WITH_FILE).copied();
     let mut kept = Vec::new();
     let mut words = words.iter().map(String::as_str);
     while let Some(word) = words.next() {
