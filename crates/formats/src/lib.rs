@@ -34,8 +34,9 @@ pub use lock::FolderLock;
 pub use patch::read_patch;
 pub use records::{read_records, write_records};
 pub use sheet::{Row, Sheet, as_text, from_text};
+pub use table::costs::names_time;
 pub use test_list::{Listed, TestLists, read_test_list};
-pub use text::read_text;
+pub use text::{lines_of, read_text};
 pub use toml_file::TomlFile;
 #[doc(hidden)]
 pub use xml::{Element, Xml};

@@ -8,7 +8,7 @@ use suitelab_model::details::SetAsideKind;
 use suitelab_model::{Dataset, Error, Result, canonical_name};
 
 use crate::sheet::from_name;
-use crate::{from_text, read_text};
+use crate::{from_text, lines_of, read_text};
 
 /// The attribute that holds each test's line in its universe file.
 pub(crate) const UNIVERSE: &str = "universe";
@@ -72,13 +72,13 @@ impl<'a> TestLists<'a> {
     /// Reads the text of a file that lists tests by name, or else by their universe lines as SIR's test plans do.
     pub fn parse(&self, path: &Path, text: &str) -> Result<Listed> {
         let is_plan =
-            lines(text).any(|(_, line)| self.by_line.contains_key(&*command(line)) && self.find(line).is_none());
+            lines_of(text).any(|line| self.by_line.contains_key(&*command(line)) && self.find(line).is_none());
         if is_plan { self.by_line(path, text) } else { self.by_name(path, text) }
     }
 
     fn by_line(&self, path: &Path, text: &str) -> Result<Listed> {
         let (mut listed, mut seen) = (Listed::default(), HashSet::new());
-        for (number, line) in lines(text).map(|(number, line)| (number, line.trim())) {
+        for (number, line) in (1..).zip(lines_of(text).map(str::trim)) {
             let Some(tests) = self.by_line.get(&*command(line)) else {
                 if line.is_empty() || line.starts_with('#') {
                     continue;
@@ -100,7 +100,7 @@ impl<'a> TestLists<'a> {
 
     fn by_name(&self, path: &Path, text: &str) -> Result<Listed> {
         let (mut listed, mut seen) = (Listed::default(), HashSet::new());
-        for (number, line) in lines(text) {
+        for (number, line) in (1..).zip(lines_of(text)) {
             let is_header = seen.is_empty() && line.trim().trim_matches('"').eq_ignore_ascii_case("test");
             // A name may itself hold spaces or commas, so the whole line is tried first.
             let names: Vec<&str> = match self.find(line) {
@@ -151,11 +151,6 @@ impl<'a> TestLists<'a> {
             _ => Error::unknown("test", text, &self.dataset.tests),
         }
     }
-}
-
-/// The lines with their numbers, whichever way they end.
-fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')))
 }
 
 /// A universe line without the space that a shell passes over. Space may count once there is quoting.

@@ -15,6 +15,11 @@ pub(crate) fn read_lossy(path: &Path) -> Result<String> {
     Ok(String::from_utf8_lossy(&decode(path, 4 << 30, "4 GiB")?).into_owned())
 }
 
+/// A text's lines, whether they end in LF, CRLF or CR.
+pub fn lines_of(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'))
+}
+
 pub(crate) fn read_up_to(path: &Path, limit: u64, in_words: &str) -> Result<String> {
     String::from_utf8(decode(path, limit, in_words)?)
         .map_err(|error| unreadable(path, &io::Error::new(io::ErrorKind::InvalidData, error)))

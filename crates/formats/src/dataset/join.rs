@@ -30,7 +30,8 @@ pub(super) fn join(tests: &[String], rows: &[String]) -> Result<Vec<usize>> {
 
 fn listing<'a>(problem: &str, names: impl Iterator<Item = &'a String>) -> Option<String> {
     const SHOWN: usize = 8;
-    let names: Vec<String> = names.map(|name| format!("\"{name}\"")).collect();
+    // The debug form spells out a no-break space.
+    let names: Vec<String> = names.map(|name| format!("{name:?}")).collect();
     match names.len() {
         0 => None,
         1..=SHOWN => Some(format!("{problem} {}", names.join(", "))),

@@ -7,6 +7,7 @@ use std::path::Path;
 use suitelab_model::{Error, Matrix, Result};
 
 use super::ids::Ids;
+use crate::lines_of;
 
 pub(super) const UNKNOWN: char = '?';
 
@@ -15,7 +16,7 @@ pub(super) fn read(path: &Path, text: String, declared: Option<Vec<String>>) -> 
     if text.contains('\0') {
         return Err(Error::input("this is not UTF-8 text").in_file(path).help("save it as UTF-8"));
     }
-    let lines: Vec<&str> = text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')).collect();
+    let lines: Vec<&str> = lines_of(&text).collect();
     let mut ids = Ids::new(declared.as_deref().unwrap_or_default(), text.len());
     let (mut ones, mut unknown) = (Lists::default(), Lists::default());
     let (mut covered, mut never_run) = (Vec::new(), Vec::new());

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use suitelab_model::{Dataset, Error, Matrix, Result};
 
 use super::Imported;
-use crate::read_text;
 use crate::test_list::UNIVERSE;
+use crate::{lines_of, read_text};
 
 /// The most tests, and the most versions.
 const LIMIT: usize = 10_000_000;
@@ -24,7 +24,7 @@ pub fn sir(paths: &[PathBuf]) -> Result<Imported> {
         return Err(error.help("import each version's matrix into a dataset of its own"));
     };
     let text = read_text(path)?;
-    let mut lines = text.lines().zip(1..).skip_while(|(text, _)| text.trim().is_empty());
+    let mut lines = lines_of(&text).zip(1..).skip_while(|(text, _)| text.trim().is_empty());
     let (versions, _) = count(path, lines.next(), "versions")?;
     let (tests, line) = count(path, lines.next(), "tests")?;
     let universe: Vec<String> = lines.by_ref().take(tests).map(|(text, _)| text.trim().to_owned()).collect();

@@ -53,8 +53,8 @@ pub(crate) fn names_cost(name: &str) -> bool {
     is_named(name, &COSTS)
 }
 
-/// Whether a name is such as `time`, `Duration (s)` or `execTimeMs`.
-pub(crate) fn names_time(name: &str) -> bool {
+/// Whether a column's name is such as `time`, `Duration (s)` or `execTimeMs`.
+pub fn names_time(name: &str) -> bool {
     is_named(name, &TIMES)
 }
 

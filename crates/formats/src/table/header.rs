@@ -80,6 +80,13 @@ pub(super) fn is_aside(table: &Table, column: usize) -> bool {
         || is_one_of(name, &NOTES) && (has_text() || is_blank())
 }
 
+/// Whether a column holds remarks. An `id` or a `name` may be a long table's items.
+pub(super) fn is_remark(table: &Table, column: usize) -> bool {
+    !is_one_of(&table.sheet.header()[column], &["id", "name"])
+        && is_one_of(&table.sheet.header()[column], &NOTES)
+        && is_aside(table, column)
+}
+
 /// The columns of a long table. The tests' is the first.
 pub(super) struct Long {
     /// If there is one, the items are its lines.
@@ -95,8 +102,8 @@ fn place_columns(header: &[String], columns: &[usize]) -> Option<(usize, usize)>
 }
 
 /// Any column of numbers would pass for counts of hits, so that of the values must be named as one.
-pub(super) fn long_columns(table: &Table) -> Result<Long> {
-    let Table { sheet, columns, origin, .. } = table;
+pub(super) fn long_columns(table: &Table, columns: &[usize]) -> Result<Long> {
+    let Table { sheet, origin, .. } = table;
     let header = sheet.header();
     let value = columns.iter().copied().rfind(|&column| columns.len() > 1 && is_one_of(&header[column], &VALUES));
     let place = place_columns(header, columns);
@@ -120,8 +127,8 @@ fn names_items(name: &str) -> bool {
 }
 
 /// Wide or long. Only a table of two or three columns can be either, or of four with a file and a line.
-pub(super) fn layout(table: &Table) -> Result<Layout> {
-    let Table { sheet, columns, origin, .. } = table;
+pub(super) fn layout(table: &Table, columns: &[usize]) -> Result<Layout> {
+    let Table { sheet, origin, .. } = table;
     let header = sheet.header();
     let place = place_columns(header, columns);
     if table.is_turned || columns.is_empty() || columns.len() > 2 + usize::from(place.is_some()) {

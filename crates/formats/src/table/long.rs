@@ -10,9 +10,10 @@ use super::{Contents, MAX_CELLS, Table, header};
 use crate::Row;
 use crate::cells::{Cells, Names};
 
-pub(super) fn read(table: &Table) -> Result<Contents> {
-    let (sheet, mut places, mut warnings) = (&table.sheet, Vec::new(), Vec::new());
-    let header::Long { file, item, value } = header::long_columns(table)?;
+/// Reads the table from these of its columns.
+pub(super) fn read(table: &Table, columns: &[usize]) -> Result<Contents> {
+    let (sheet, mut places, mut warnings) = (&table.sheet, Vec::new(), Vec::from_iter(table.passed_over(columns)));
+    let header::Long { file, item, value } = header::long_columns(table, columns)?;
     let (mut tests, mut cells, mut listed) = (Names::default(), Cells::default(), HashMap::new());
     for row in sheet.rows() {
         let row = row?;

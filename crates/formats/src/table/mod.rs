@@ -99,10 +99,22 @@ impl Table {
 
     /// Reads the matrix, in the layout that the table shows unless one is `given`.
     pub(crate) fn matrix(&self, given: Option<Layout>) -> Result<Contents> {
-        let layout = given.map_or_else(|| header::layout(self), Ok)?;
+        let mut columns = self.columns.clone();
+        columns.retain(|&column| !header::is_remark(self, column));
+        if columns.is_empty() {
+            columns.clone_from(&self.columns);
+        }
+        let layout = match given {
+            Some(layout) => layout,
+            // Remarks make a long table look wide, so it is first tried without them.
+            None => match header::layout(self, &columns) {
+                Err(_) if columns.len() < self.columns.len() => header::layout(self, &self.columns)?,
+                layout => layout?,
+            },
+        };
         let mut contents = match layout {
             Layout::Wide => wide::read(self, given.is_some())?,
-            Layout::Long => long::read(self)?,
+            Layout::Long => long::read(self, &columns)?,
         };
         if self.origin != Origin::Written {
             let Contents { tests, matrix, warnings, .. } = &mut contents;
@@ -143,6 +155,14 @@ impl Table {
             }
             name => Ok(name),
         }
+    }
+
+    /// A warning that names the columns other than those `used`, if there are any.
+    fn passed_over(&self, used: &[usize]) -> Option<String> {
+        let others = self.columns.iter().filter(|column| used.binary_search(column).is_err());
+        let names: Vec<&str> = others.map(|&column| self.sheet.header()[column].as_str()).collect();
+        (!names.is_empty())
+            .then(|| format!("columns of notes or costs are no part of the matrix: {}", names.join(", ")))
     }
 
     fn row_noun(&self) -> &'static str {

@@ -10,19 +10,14 @@ use super::{Contents, Origin, Table, header, sums};
 /// `is_confirmed` says that the user has named the layout, and so knows which way the table lies.
 pub(super) fn read(table: &Table, is_confirmed: bool) -> Result<Contents> {
     let sheet = &table.sheet;
-    let named = |places: &[usize]| places.iter().map(|&place| sheet.header()[place].clone()).collect::<Vec<_>>();
-    let (aside, places): (Vec<usize>, Vec<usize>) =
-        table.columns.iter().partition(|&&place| header::is_aside(table, place));
-    let mut warnings = Vec::new();
-    if !aside.is_empty() {
-        if places.is_empty() {
-            let help = format!("for costs, {}", table.origin.pass("--as costs"));
-            return Err(sheet.header_error("the table has only notes or costs").help(help));
-        }
-        warnings.push(format!("columns of notes or costs are no part of the matrix: {}", named(&aside).join(", ")));
+    let places: Vec<usize> = table.columns.iter().copied().filter(|&place| !header::is_aside(table, place)).collect();
+    let mut warnings = Vec::from_iter(table.passed_over(&places));
+    if places.is_empty() && !table.columns.is_empty() {
+        let help = format!("for costs, {}", table.origin.pass("--as costs"));
+        return Err(sheet.header_error("the table has only notes or costs").help(help));
     }
     check_columns(table, &places)?;
-    let columns = named(&places);
+    let columns: Vec<String> = places.iter().map(|&place| sheet.header()[place].clone()).collect();
     let (rows, cells) = table.named_rows(|row| {
         let (mut ones, mut unknown) = (Vec::new(), Vec::new());
         for (column, &place) in (0..).zip(&places) {

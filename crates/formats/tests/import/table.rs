@@ -77,6 +77,7 @@ fn saved_forms_give_the_same_matrix() {
         ("Fault,Title,T1,T2\nF1,off by one,1,0\nF2,x,1,1\n", "turned"),
         ("test,F1,Area,F2,time\nT1,1,cart,1,0.5\nT2,0,pay,1,1\n", "no Area"),
         ("test,Area,fault\nT1,cart,F1\nT1,cart,F2\nT2,pay,F2\n", "no Area"),
+        ("test,Notes,fault,hits\nT1,,F1,1\nT1,again,F2,2\nT2,,F1,0\nT2,,F2,1\n", ""),
         (",test,F1,F2\n0,T1,1,1\n1,T2,0,1\n", ""),
         ("\"\",test,fault\n1,T1,F1\n2,T1,F2\n7,T2,F2\n", ""),
         ("test,fault\nT1,F1\nT1,F2\n\u{feff}test,fault\nT2,F2\n", ""),

@@ -1,6 +1,7 @@
 //! Traces from files.
 
 mod clock;
+mod header;
 mod plain;
 mod robot;
 mod robot_source;

@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::fmt::Write;
 use std::path::Path;
 
-use suitelab_formats::read_text;
-use suitelab_model::{Error, Result};
+use suitelab_formats::{lines_of, read_text};
+use suitelab_model::{Error, Result, distinct};
 
 use super::clock::MAX_SECONDS;
+use super::header::Header;
 use super::wording::Wording;
 use crate::Trace;
 use crate::builder::{Builder, Tests};
@@ -42,27 +43,30 @@ pub(super) fn read(path: &Path, wording: &Wording, builder: &mut Builder) -> Res
         let error = Error::input("a plain trace has no log messages for a pattern to match");
         return Err(error.in_file(path).help("leave out --pattern; --mask works on any trace"));
     }
-    let mut tests = Tests::default();
+    let (mut tests, mut header, mut warnings) = (Tests::default(), None::<Header>, Vec::new());
     let (mut messages, mut timed) = (0, 0);
-    for (text, line) in file.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')).zip(1..) {
+    for (text, line) in lines_of(&file).zip(1..) {
         let cells = cells(text);
-        let cells: Vec<&str> = cells.iter().map(AsRef::as_ref).collect();
+        let mut cells: Vec<&str> = cells.iter().map(AsRef::as_ref).collect();
+        if matches!(cells[..], [only] if only.is_empty() || only.starts_with('#')) {
+            continue;
+        }
+        if let Some(found) = Header::of(&cells, messages == 0).map_err(|error| error.at(path, line))? {
+            warnings.extend(found.warning(&cells));
+            header = Some(found);
+            continue;
+        }
+        if let Some(header) = header.as_ref().filter(|header| (2..=header.width.max(3)).contains(&cells.len())) {
+            cells = header.fields(&cells);
+        }
         let wrong = |problem: &str| Error::input(problem).at(path, line).help(FORM);
         let (test, message, seconds) = match cells[..] {
-            [only] if only.is_empty() || only.starts_with('#') => continue,
-            [test, message, ..] if is_header(test, message, cells.get(2), messages == 0) => {
-                if let Some(unit) = cells.get(2).filter(|name| names_other_unit(name)) {
-                    let error = Error::input(format!("the header says {unit:?}, and times are read as seconds"));
-                    return Err(error.at(path, line).help("convert the times, and head their column \"seconds\""));
-                }
-                continue;
-            }
             [_] => return Err(wrong("the line has no tab with a message after it")),
             ["", ..] => return Err(wrong("the line names no test")),
             [_, "", ..] => return Err(wrong("the message is empty")),
             [test, message] | [test, message, "NA" | ""] => (test, message, None),
             [test, message, seconds] => (test, message, Some(duration(seconds).map_err(|error| error.at(path, line))?)),
-            _ => return Err(wrong("the line has more than three fields")),
+            _ => return Err(wrong("the line has more than three fields, and no header names them")),
         };
         tests.push(builder, test, &wording.masked(message), seconds);
         messages += 1;
@@ -71,9 +75,11 @@ pub(super) fn read(path: &Path, wording: &Wording, builder: &mut Builder) -> Res
     if messages == 0 {
         return Err(Error::input("the file holds no message").in_file(path).help(FORM));
     }
-    let warning =
-        || format!("only {timed} of {messages} messages have seconds; give them on every line for full costs");
-    Ok((0 < timed && timed < messages).then(warning).into_iter().collect())
+    if 0 < timed && timed < messages {
+        warnings
+            .push(format!("only {timed} of {messages} messages have seconds; give them on every line for full costs"));
+    }
+    Ok(distinct(warnings))
 }
 
 /// A line's fields. A message may itself stand in quotes, so they are a table writer's only if the test has them too.
@@ -86,21 +92,6 @@ fn cells(line: &str) -> Vec<Cow<'_, str>> {
     cells
         .map(|cell| inside(cell).filter(|_| is_quoted).map_or(cell.into(), |text| text.replace("\"\"", "\"").into()))
         .collect()
-}
-
-/// Files that were joined have a header further down too, where only its third word tells it from a message.
-fn is_header(test: &str, message: &str, third: Option<&&str>, is_first: bool) -> bool {
-    let is_one_of = |cell: &str, names: &[&str]| names.iter().any(|name| cell.eq_ignore_ascii_case(name));
-    is_one_of(test, &["test", "test case", "testcase", "test name", "test_name"])
-        && is_one_of(message, &["message", "step", "keyword", "event", "action"])
-        && third.map_or(is_first, |third| third.starts_with(char::is_alphabetic) && *third != "NA")
-}
-
-/// Whether a column's name is such as `time (ms)`.
-fn names_other_unit(name: &str) -> bool {
-    const UNITS: [&str; 10] =
-        ["ms", "millis", "milliseconds", "us", "µs", "microseconds", "ns", "nanoseconds", "min", "minutes"];
-    name.to_lowercase().split(|letter: char| !letter.is_alphabetic()).any(|word| UNITS.contains(&word))
 }
 
 fn duration(cell: &str) -> Result<f64> {

@@ -61,6 +61,16 @@ fn equal_spellings_are_one_test_or_message_and_look_alikes_are_named() {
 }
 
 #[test]
+fn a_header_places_the_fields_of_a_plain_trace() {
+    let (clean, _) = read("a\topen\t1.5\na\tclose\n", |_| ()).unwrap();
+    let file = "start\tduration\tmessage\ttest\n7\t1.5\topen\ta\n9\t\tclose\ta\n";
+    let (trace, warnings) = read(file, |_| ()).unwrap();
+    assert_eq!(trace, clean);
+    assert!(warnings[0].contains("passed over the columns start;"), "{warnings:?}");
+    assert!(read("test\tseconds\na\t1\n", |_| ()).unwrap_err().to_string().contains("no column of messages"));
+}
+
+#[test]
 fn times_in_another_unit_are_not_taken_for_seconds() {
     let error = read("test\tmessage\tTime (ms)\na\tb\t250\n", |_| ()).unwrap_err().to_string();
     assert!(error.contains(":1: the header says \"Time (ms)\""), "{error}");
