@@ -26,7 +26,18 @@ pub fn read_patch(reader: impl Read, name: &Path) -> Result<Patch> {
         return Err(error.in_file(name).help("leave generated and binary files out of it"));
     }
     // Sources need not be UTF-8, and a dataset holds their lines with the same replacement.
-    parse(&String::from_utf8_lossy(&bytes).replace("\r\n", "\n"), name)
+    parse(&without_signatures(&String::from_utf8_lossy(&bytes).replace("\r\n", "\n")), name)
+}
+
+/// `git format-patch` ends each mail with `-- ` and its version. After `\ No newline at end of file`, the library would
+/// take that for a removed line. Both lines are indented here, so that all others keep their numbers.
+fn without_signatures(text: &str) -> String {
+    const SIGNATURE: &str = "\n-- \n";
+    let mut parts = text.split(SIGNATURE);
+    let first = parts.next().unwrap_or_default();
+    let separator =
+        |part: &str| if part.starts_with(|letter: char| letter.is_ascii_digit()) { "\n -- \n " } else { SIGNATURE };
+    std::iter::once(first).chain(parts.flat_map(|part| [separator(part), part])).collect()
 }
 
 fn parse(text: &str, name: &Path) -> Result<Patch> {
@@ -207,6 +218,8 @@ mod tests {
         );
         assert_eq!(files(&mail.repeat(2)), files(GIT).repeat(2));
         assert_eq!(files(&mail.replace("---\n x.c", " x.c").replace("-o\n", "---\n")), files(GIT));
+        let unended = mail.replace("-o\n", "-o\n\\ No newline at end of file\n");
+        assert_eq!(files(&unended), files(GIT));
         for line in ["* Unmerged path y.c", "Nur in b: n.c.", "Common subdirectories: a/s and b/s", "diff --cc y.c"] {
             let patch = read_patch(format!("{line}\n{GIT}{line}\n").as_bytes(), Path::new("p")).unwrap();
             assert_eq!(patch.unread, [1, GIT.lines().count() + 2].map(|number| (number, line.to_owned())));
