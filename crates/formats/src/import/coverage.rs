@@ -9,6 +9,7 @@ use suitelab_model::details::{OUTSIDE_TESTS, Requirement};
 
 use super::Imported;
 use super::cells::{Cells, Names};
+use super::odd::Odd;
 
 /// A requirement as a tool reports it.
 #[derive(Clone, Copy, Default)]
@@ -97,26 +98,12 @@ impl Coverage {
     }
 }
 
-/// The records of a report that could not be read. One of them does not cost the user the whole report.
-#[derive(Default)]
-pub(super) struct PassedOver {
-    count: usize,
-    first: Option<String>,
-}
-
-impl PassedOver {
-    /// Counts a record; `describe` gives its place and its fault.
-    pub(super) fn add(&mut self, describe: impl FnOnce() -> String) {
-        self.count += 1;
-        self.first.get_or_insert_with(describe);
-    }
-
-    pub(super) fn tell(self, imported: &mut Imported) {
-        let Self { count, first: Some(first) } = self else { return };
-        imported.warnings.push(format!("records that are passed over: {count}, such as {first}"));
-        let caveat = format!("Records of the coverage report that could not be read, and are left out: {count}.");
-        imported.dataset.caveats.push(caveat);
-    }
+/// Says how many records could not be read, now and wherever the dataset is used.
+pub(super) fn tell_odd(odd: &Odd, imported: &mut Imported) {
+    let Some(warning) = odd.warning("records that are passed over") else { return };
+    imported.warnings.push(warning);
+    let caveat = format!("Records of the coverage report that could not be read, and are left out: {}.", odd.count);
+    imported.dataset.caveats.push(caveat);
 }
 
 /// The deepest folder that holds all the files.

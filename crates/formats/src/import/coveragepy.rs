@@ -12,7 +12,8 @@ use suitelab_model::{Dataset, Error, IN_FIXTURE, Result, canonical_name};
 
 use self::sysmon::Sign;
 use super::Imported;
-use super::coverage::{Coverage, PassedOver, Point, common_folder, source_name};
+use super::coverage::{Coverage, Point, common_folder, source_name, tell_odd};
+use super::odd::Odd;
 use super::source_files::SourceFiles;
 use super::walk::files_in;
 
@@ -58,16 +59,16 @@ pub fn coveragepy(paths: &[PathBuf], sysmon: Sysmon) -> Result<Imported> {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         name == ".coverage" || name.starts_with(".coverage.")
     })?;
-    let mut passed_over = PassedOver::default();
+    let mut odd = Odd::default();
     let mut all = Vec::new();
     for file in &files {
         if file.metadata().is_ok_and(|file| file.is_file() && file.len() == 0) {
             // A process that is killed leaves one.
-            passed_over.add(|| format!("the empty file {}", file.display()));
+            odd.add(Error::input("the file is empty").in_file(file));
         } else if sqlite::is_database(file)? {
-            all.push(sqlite::read(file, &mut passed_over)?);
+            all.push(sqlite::read(file, &mut odd)?);
         } else {
-            all.push(json::read(file, &mut passed_over)?);
+            all.push(json::read(file, &mut odd)?);
         }
     }
     let with_arcs = all.iter().all(|data| data.has_arcs);
@@ -137,7 +138,7 @@ pub fn coveragepy(paths: &[PathBuf], sysmon: Sysmon) -> Result<Imported> {
         let caveat = "The branch criterion holds all of coverage.py's arcs between lines, not only those of decisions.";
         dataset.caveats.push(caveat.into());
     }
-    passed_over.tell(&mut imported);
+    tell_odd(&odd, &mut imported);
     sources.record(&mut imported);
     Ok(imported)
 }

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use suitelab_model::{Error, Matrix, Result};
 
 use super::Imported;
-use super::coverage::{Coverage, PassedOver, Point, excerpt};
+use super::coverage::{Coverage, Point, excerpt, tell_odd};
+use super::odd::Odd;
 use super::source_files::SourceFiles;
 use super::walk::files_in;
 use crate::text::read_lossy;
@@ -16,7 +17,7 @@ const MATRIX: &str = "matrix.txt";
 const SPECTRA: &str = "spectra.csv";
 const TESTS: &str = "tests.csv";
 const TESTS_HEADER: &str = "name,outcome,runtime,stacktrace";
-const ONE_RUN: &str = "take matrix.txt, spectra.csv and tests.csv from one run of GZoltar, as it wrote them";
+const ONE_RUN: &str = "take matrix.txt, spectra.csv and tests.csv from one run of GZoltar, as it wrote them and not as a spreadsheet saves them";
 
 /// The names under which JUnit reports that a class could not be run.
 const NO_TESTS: [&str; 3] = ["#initializationError", "#null", "junit.framework.TestSuite$1#warning"];
@@ -44,8 +45,8 @@ pub fn gzoltar(paths: &[PathBuf]) -> Result<Imported> {
     let files = [MATRIX, SPECTRA, TESTS].map(|name| folder.join(name));
     let [matrix_path, spectra_path, tests_path] = &files;
     let (matrix, spectra, tests) = (read_lossy(matrix_path)?, read_lossy(spectra_path)?, read_lossy(tests_path)?);
-    let mut passed_over = PassedOver::default();
-    let (components, runs) = (components(&spectra, spectra_path, &mut passed_over)?, read_runs(&tests, tests_path)?);
+    let mut odd = Odd::default();
+    let (components, runs) = (components(&spectra, spectra_path, &mut odd)?, read_runs(&tests, tests_path)?);
     let rows = filled(&matrix).count();
     if rows != runs.len() || rows == 0 {
         let message = format!("it has {rows} rows, and {TESTS} lists {} tests", runs.len());
@@ -101,7 +102,7 @@ pub fn gzoltar(paths: &[PathBuf]) -> Result<Imported> {
     if !spectra.ends_with('\n') {
         warnings.push(format!("{SPECTRA} does not end with a line break; check that its last line number is whole"));
     }
-    passed_over.tell(&mut imported);
+    tell_odd(&odd, &mut imported);
     SourceFiles::find(&imported.dataset.details.requirements, &files).record(&mut imported);
     Ok(imported)
 }
@@ -164,20 +165,20 @@ fn filled(text: &str) -> impl Iterator<Item = (&str, usize)> {
 }
 
 /// Each column's component, if it can be read. The file is no CSV: the commas between parameters are not quoted.
-fn components<'a>(text: &'a str, path: &Path, passed_over: &mut PassedOver) -> Result<Vec<Option<Component<'a>>>> {
+fn components<'a>(text: &'a str, path: &Path, odd: &mut Odd) -> Result<Vec<Option<Component<'a>>>> {
     let entries: Vec<_> = filled(text).skip_while(|(entry, _)| entry.eq_ignore_ascii_case("name")).collect();
     let components: Vec<_> = entries.iter().map(|(entry, _)| component(entry)).collect();
-    let has_none = components.iter().all(Option::is_none);
+    let is_mostly_odd = components.iter().flatten().count() * 2 < components.len();
     for (&(entry, line), _) in entries.iter().zip(&components).filter(|(_, component)| component.is_none()) {
-        let fault = format!("{} is not PACKAGE$CLASS#METHOD:LINE", excerpt(entry));
+        let fault = Error::input(format!("{} is not PACKAGE$CLASS#METHOD:LINE", excerpt(entry))).at(path, line);
         // A spreadsheet has saved the file, or it is cut short.
         if entry.starts_with('"') || text.ends_with(entry) {
-            return Err(Error::input(fault).at(path, line).help(ONE_RUN));
-        } else if has_none {
+            return Err(fault.help(ONE_RUN));
+        } else if is_mostly_odd {
             let help = "write the report with GZoltar 1.7 and the granularity `line`, of classes compiled with -g";
-            return Err(Error::input(fault).at(path, line).help(help));
+            return Err(fault.help(help));
         }
-        passed_over.add(|| format!("{}:{line}, where {fault}", path.display()));
+        odd.add(fault);
     }
     Ok(components)
 }
@@ -186,12 +187,12 @@ fn component(entry: &str) -> Option<Component<'_>> {
     let (method, line) = entry.rsplit_once(':')?;
     let (package, class) = method.split_once('#')?.0.split_once('$')?;
     // A nested class is in the file of the outermost one.
-    let outer = class.split('$').find(|part| !part.is_empty()).filter(|_| is_java_name(package))?;
+    let outer = class.split('$').find(|part| !part.is_empty()).filter(|_| is_dotted_name(package))?;
     let file = format!("{}/{outer}.java", package.replace('.', "/"));
     Some(Component { file: file.trim_start_matches('/').to_owned(), method, line: line.parse().ok()? })
 }
 
-fn is_java_name(text: &str) -> bool {
+fn is_dotted_name(text: &str) -> bool {
     text.chars().all(|letter| letter.is_alphanumeric() || "._$".contains(letter))
 }
 
@@ -203,7 +204,7 @@ fn read_runs<'a>(text: &'a str, path: &Path) -> Result<Vec<Run<'a>>> {
     // A parameter may put line breaks into a name, which become spaces.
     let (mut runs, mut name_so_far) = (Vec::<Run<'_>>::new(), Vec::new());
     let starts_name =
-        |row: &str| row.split_once('#').is_some_and(|(class, _)| !class.is_empty() && is_java_name(class));
+        |row: &str| row.split_once('#').is_some_and(|(class, _)| !class.is_empty() && is_dotted_name(class));
     for (row, line) in lines {
         let wrong = |message: String| Error::input(message).at(path, line).help(ONE_RUN);
         if starts_name(row) {

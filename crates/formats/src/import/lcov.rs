@@ -13,7 +13,8 @@ use suitelab_model::{Error, Result};
 use self::names::Naming;
 use self::section::{Fault, Notes, Section};
 use super::Imported;
-use super::coverage::{Coverage, PassedOver, common_folder, excerpt, source_name};
+use super::coverage::{Coverage, common_folder, excerpt, source_name, tell_odd};
+use super::odd::Odd;
 use super::source_files::SourceFiles;
 use super::walk::files_in;
 use crate::text::read_lossy;
@@ -64,7 +65,7 @@ struct Reader<'a> {
     project: PathBuf,
     coverage: Coverage,
     notes: Notes,
-    passed_over: PassedOver,
+    odd: Odd,
     /// The first file of each test, and whether the test is named by it.
     origins: HashMap<u32, (&'a Path, bool)>,
 }
@@ -91,18 +92,20 @@ impl<'a> Reader<'a> {
         // For each test and source file, how often the test had changed when its section came.
         let (mut turn, mut turns) = (0, HashMap::new());
         for (record, number) in records(text) {
-            let refusal = |why: &str| Error::input(format!("{} {why}", excerpt(record))).at(file, number);
+            let fault = |why: &str| Error::input(format!("{} {why}", excerpt(record))).at(file, number);
             let (tag, value) = record.split_once(':').map_or((record, ""), |(tag, value)| (tag, value.trim()));
             let mut outcome = Ok(());
             match (tag, &mut section) {
                 (END, Some(open)) => {
                     for name in std::mem::take(open).finish(&mut self.coverage, &mut self.notes) {
-                        self.passed_over.add(|| format!("{}:{number}, where {name} has no FN:", file.display()));
+                        self.odd.add(
+                            Error::input(format!("the section counts {name}, and has no FN: for it")).at(file, number),
+                        );
                     }
                     section = None;
                 }
                 ("TN" | "SF" | "KF", Some(_)) => {
-                    return Err(refusal("comes before the last section's end_of_record").help(CUT_SHORT));
+                    return Err(fault("comes before the last section's end_of_record").help(CUT_SHORT));
                 }
                 ("TN", None) if only_test.is_some() => {}
                 ("TN", None) => {
@@ -125,11 +128,9 @@ impl<'a> Reader<'a> {
             }
             match outcome {
                 Ok(()) => {}
-                Err(Fault::Odd(why)) => {
-                    self.passed_over.add(|| format!("{}:{number}, where {} {why}", file.display(), excerpt(record)));
-                }
+                Err(Fault::Odd(why)) => self.odd.add(fault(why)),
                 Err(Fault::OtherVersion) => {
-                    let error = refusal("is from another version of the source file than an earlier section");
+                    let error = fault("is from another version of the source file than an earlier section");
                     return Err(error.help("run all tests on one version, or import each version on its own"));
                 }
             }
@@ -141,7 +142,7 @@ impl<'a> Reader<'a> {
         let mut imported = Imported::from(self.coverage.into_dataset());
         std::mem::take(&mut self.notes.numbering).judge(&mut imported);
         imported.warnings.extend(self.notes.into_warnings());
-        self.passed_over.tell(&mut imported);
+        tell_odd(&self.odd, &mut imported);
         let Imported { dataset, warnings, .. } = &mut imported;
         if dataset.criteria.is_empty() {
             return Err(Error::input("the tracefiles list no line, branch or function")

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use suitelab_model::{Error, Result};
 
 use super::{Data, RECORD_CONTEXTS, Source};
-use crate::import::coverage::PassedOver;
+use crate::import::odd::Odd;
 use crate::read_text;
 
 #[derive(Deserialize)]
@@ -29,7 +29,7 @@ struct File {
     contexts: Option<BTreeMap<i64, Vec<String>>>,
 }
 
-pub(super) fn read(path: &Path, passed_over: &mut PassedOver) -> Result<Data> {
+pub(super) fn read(path: &Path, odd: &mut Odd) -> Result<Data> {
     let report: Report = serde_json::from_str(&read_text(path)?).map_err(|error| {
         Error::input(format!("this is neither a .coverage file nor coverage.py's JSON report: {error}"))
             .at(path, error.line())
@@ -44,7 +44,7 @@ pub(super) fn read(path: &Path, passed_over: &mut PassedOver) -> Result<Data> {
     let contexts: Vec<String> = names.collect::<BTreeSet<_>>().into_iter().cloned().collect();
     let source = |(name, file): (String, File)| {
         let Some(by_line) = file.contexts else {
-            passed_over.add(|| format!("{name}, which has no contexts in {}", path.display()));
+            odd.add(Error::input(format!("{name} has no contexts")).in_file(path));
             return None;
         };
         // An empty module runs "line 0".

@@ -9,7 +9,7 @@ use rusqlite::{Connection, OpenFlags, Row};
 use suitelab_model::{Error, Result};
 
 use super::{Data, Source};
-use crate::import::coverage::PassedOver;
+use crate::import::odd::Odd;
 use crate::text::unreadable;
 
 const SIGNATURE: &[u8] = b"SQLite format 3\0";
@@ -24,15 +24,15 @@ pub(super) fn is_database(path: &Path) -> Result<bool> {
     read.map(|_| start == SIGNATURE).map_err(|error| unreadable(path, &error))
 }
 
-pub(super) fn read(path: &Path, passed_over: &mut PassedOver) -> Result<Data> {
-    load(path, passed_over).map_err(|error| {
+pub(super) fn read(path: &Path, odd: &mut Odd) -> Result<Data> {
+    load(path, odd).map_err(|error| {
         Error::input(format!("cannot read it as coverage.py's data: {error}"))
             .in_file(path)
             .help("import what `coverage json --show-contexts` writes; if that fails too, the file is damaged, so run the tests again")
     })
 }
 
-fn load(path: &Path, passed_over: &mut PassedOver) -> Loaded<Data> {
+fn load(path: &Path, odd: &mut Odd) -> Loaded<Data> {
     let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
     let number = |query| database.query_row(query, [], |row| row.get::<_, i64>(0));
     // SQLite reads the missing end of a last page as zeros.
@@ -56,7 +56,7 @@ fn load(path: &Path, passed_over: &mut PassedOver) -> Loaded<Data> {
         let index = |ids: &HashMap<i64, usize>, column| ids.get(&row.get(column).ok()?).copied();
         let place = index(&file_ids, 0).zip(index(&context_ids, 1));
         if place.is_none() {
-            passed_over.add(|| format!("a row of {} whose file or context is not listed", path.display()));
+            odd.add(Error::input("a row names a file or a context that is not listed").in_file(path));
         }
         place
     };
