@@ -46,6 +46,15 @@ pub(crate) fn absent(results: &Results) -> Option<String> {
         .then(|| format!("The study's [programs] lists subjects that it did not run on: {}.", short_list(&absent)))
 }
 
+/// The counts of a score's means, given by label: under the score's name alone if all that have a value agree.
+pub(crate) fn named_counts(score: &str, counts: impl Iterator<Item = (String, usize)>) -> Vec<(String, usize)> {
+    let counts: Vec<(String, usize)> = counts.filter(|&(_, units)| units > 0).collect();
+    match counts.first() {
+        Some(&(_, first)) if counts.iter().all(|&(_, units)| units == first) => vec![(score.to_owned(), first)],
+        _ => counts.into_iter().map(|(label, units)| (format!("{score} of {label}"), units)).collect(),
+    }
+}
+
 impl Scope<'_> {
     /// How many units the selected subjects make.
     pub(crate) fn unit_count(&self) -> usize {

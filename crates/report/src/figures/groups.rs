@@ -81,20 +81,13 @@ impl<'a> Groups<'a> {
     pub(super) fn fewer_units(&self) -> Option<String> {
         let mut counts = Vec::new();
         for score in self.scored.scores.iter().filter(|_| self.over_subjects()) {
-            // Each group's series, its category and its count.
-            let mut groups: Vec<(String, &String, usize)> = Vec::new();
-            for (series, samples) in self.samples(score) {
-                let sampled = self.categories.iter().zip(samples).filter(|(_, values)| !values.is_empty());
-                groups.extend(sampled.map(|(category, values)| (series.clone(), category, values.len())));
-            }
-            if groups.iter().all(|group| group.2 == groups[0].2) {
-                counts.extend(groups.first().map(|&(.., units)| (score.phrase(), units)));
-                continue;
-            }
-            counts.extend(groups.into_iter().map(|(series, category, units)| match self.by {
-                Grouping::Technique => (format!("{} of {category}", score.phrase()), units),
-                _ => (format!("{} of {series} at {category}", score.phrase()), units),
-            }));
+            let groups = self.samples(score).into_iter().flat_map(|(series, samples)| {
+                self.categories.iter().zip(samples).map(move |(category, values)| match self.by {
+                    Grouping::Technique => (category.clone(), values.len()),
+                    _ => (format!("{series} at {category}"), values.len()),
+                })
+            });
+            counts.extend(units::named_counts(&score.phrase(), groups));
         }
         Some(format!(" {}", self.scored.scope.fewer_units(counts)?))
     }

@@ -61,31 +61,34 @@ struct Counts {
     headings: Vec<String>,
     /// For each column, one count for each technique.
     columns: Vec<Vec<usize>>,
+    /// What the means are over, for a reader who does not see the last columns.
+    basis: String,
 }
 
 impl Counts {
     fn new(scored: &Scored) -> Self {
-        let (all, noun) = (scored.scope.unit_count(), words::capitalized(units::noun(scored.scope.results)));
-        let column = |score: &Score| {
+        let scope = scored.scope;
+        let (all, noun) = (scope.unit_count(), words::capitalized(units::noun(scope.results)));
+        let (mut headings, mut columns, mut named) = (Vec::new(), Vec::new(), Vec::new());
+        for score in &scored.scores {
             let of = |technique: &&Technique| scored.subject_means(technique, score).len();
             let counts: Vec<usize> = scored.techniques.iter().map(of).collect();
-            let is_short = counts.iter().any(|count| (1..all).contains(count));
-            is_short.then(|| (format!("{noun}s for {}", score.phrase()), counts))
+            if counts.iter().any(|count| (1..all).contains(count)) {
+                let labels = scored.techniques.iter().map(|technique| technique.label.to_string());
+                named.extend(units::named_counts(&score.phrase(), labels.zip(counts.clone())));
+                headings.push(format!("{noun}s for {}", score.phrase()));
+                columns.push(counts);
+            }
+        }
+        let basis = match scope.fewer_units(named) {
+            Some(fewer) => format!("up to {}. {fewer}", scope.averaged_units()),
+            None => scope.averaged_units() + ".",
         };
-        let (headings, columns) = scored.scores.iter().filter_map(column).unzip();
-        Self { headings, columns }
+        Self { headings, columns, basis }
     }
 
     fn of(&self, technique: usize) -> impl Iterator<Item = Cell> {
         self.columns.iter().map(move |counts| counts[technique].into())
-    }
-
-    /// What the means are over.
-    fn basis(&self, scope: &Scope) -> String {
-        match self.columns.is_empty() {
-            true => scope.averaged_units(),
-            false => format!("{}, or over as many as the last columns say", scope.averaged_units()),
-        }
     }
 }
 
@@ -102,10 +105,10 @@ pub(super) fn summary(scope: &Scope) -> Result<Vec<Piece>> {
         table.row(row(&[&words::label(technique)], cells.into_iter().chain(counts.of(at))));
     }
     let over = match &scope.subjects[..] {
-        [subject] => format!("the suites of {}", subject.name),
-        _ => counts.basis(scope),
+        [subject] => format!("the suites of {}.", subject.name),
+        _ => counts.basis,
     };
-    let reading = format!("Means over {over}. Bold marks the best mean, significant or not.{}", scored.legend());
+    let reading = format!("Means over {over} Bold marks the best mean, significant or not.{}", scored.legend());
     Ok(vec![Piece::table("Mean scores", reading, table)])
 }
 
@@ -167,7 +170,7 @@ pub(super) fn range(scope: &Scope) -> Result<Vec<Piece>> {
             table.row(row(&[&words::label(technique), name], cells));
         }
     }
-    let reading = format!("Over {}.{}", counts.basis(scope), scored.legend());
+    let reading = format!("Over {}{}", counts.basis, scored.legend());
     Ok(vec![Piece::table("Least, greatest and mean scores", reading, table)])
 }
 

@@ -21,7 +21,7 @@ fn every_kind_of_mean_states_its_own_count() {
     assert_eq!(["SSR (%)", "FDL (%)", "Subjects for FDL"].map(|name| summary.cell(&["A"], name)), ["60", "80", "2"]);
     assert_eq!(Grid::new(&files, "table-2").cell(&["A", "Mean"], "Subjects for FDL"), "2");
     assert!(text(&files, "tables/table-3.md").contains("means are over only 2 for H"));
-    assert_eq!(text(&files, "index.html").matches("Of the 3 subjects, means are over only 2 for FDL.").count(), 2);
+    assert_eq!(text(&files, "index.html").matches("Of the 3 subjects, means are over only 2 for FDL.").count(), 4);
 }
 
 #[test]
