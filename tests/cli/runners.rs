@@ -243,7 +243,7 @@ def test_double():
     assert shop.double(0) == 0
 ";
 
-const MEASURE: &str = "pytest --cov=shop --cov-branch --cov-context=test --cov-report=json";
+const MEASURE: &str = "COVERAGE_CORE=ctrace pytest --cov=shop --cov-branch --cov-context=test --cov-report=json";
 
 fn measured_shop() -> Folder {
     let folder = Folder::new(&[("shop.py", SHOP), ("test_shop.py", SHOP_TESTS)]);
@@ -295,7 +295,7 @@ fn doctests_join_their_times_and_run() {
     let folder = Folder::new(&files);
     assert!(
         folder
-            .shell("pytest --doctest-modules --cov=pkg --cov-context=test --junitxml=report.xml")
+            .shell("COVERAGE_CORE=ctrace pytest --doctest-modules --cov=pkg --cov-context=test --junitxml=report.xml")
             .contains("3 passed")
     );
     folder.stdout(&["import", "coveragepy", ".coverage", "--out", "d"]);
