@@ -56,18 +56,24 @@ impl Select {
             }
         }
         let tests = scoring.within_budget(tests);
+        let mut unmeasured: Vec<&str> = affected.unmeasured.iter().map(String::as_str).collect();
         if tests.len() < selected {
+            let selected = selected + std::mem::take(&mut unmeasured).len();
             warnings.push(format!("the budget leaves out {} of the {selected} selected", selected - tests.len()));
+        } else if let Some(first) = unmeasured.first() {
+            warnings.push(format!(
+                "tests that were set aside have no coverage, so they are listed last and are in no score: {}, such as \
+                 {first}",
+                unmeasured.len()
+            ));
         } else if tests.is_empty() {
-            warnings
-                .push(if patch.files.is_empty() { "the patch is empty" } else { "no test reaches the change" }.into());
-        }
-        if !affected.unmeasured.is_empty() {
-            let names = affected.unmeasured.join(", ");
-            warnings.push(format!("these tests were set aside and have no coverage, so run them too: {names}"));
+            let cause = if patch.files.is_empty() { "the patch is empty" } else { "no test reaches the change" };
+            warnings.push(cause.into());
         }
         let task = if technique.is_some() { Task::Prioritize } else { Task::Reduce };
-        let output = scoring.list(task, Some(&tests))?.with_key("unknown_files", json!(affected.unknown_files));
+        let output = scoring
+            .list_with(task, Some(&tests), &unmeasured)?
+            .with_key("unknown_files", json!(affected.unknown_files));
         let output = output.with_key("notes", json!(affected.notes)).with_warnings(warnings);
         Ok(affected.notes.into_iter().fold(output, Output::with_aside))
     }

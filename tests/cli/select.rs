@@ -129,6 +129,17 @@ fn whole_files_unknown_cells_and_orders() {
 }
 
 #[test]
+fn a_test_that_was_set_aside_is_selected() {
+    let (folder, patch) = (project("x.c"), hunk("x.c", RETURN));
+    folder.write("d/details/flaky.csv", "test,input\nflaky,\n");
+    assert_eq!(select(&folder, &patch, &[]).0, "a b flaky");
+    assert_eq!(select(&folder, &patch, &["--format", "gtest"]).0, "a:b:flaky");
+    assert_eq!(select(&folder, &patch, &["--suite", "g,b"]).0, "b");
+    assert_eq!(select(&folder, &patch, &["--budget", "25%"]).0, "a");
+    assert_eq!(select(&folder, "", &[]).0, "");
+}
+
+#[test]
 fn what_cannot_be_answered_is_refused() {
     let folder = project("x.c");
     folder.write("p", &hunk("x.c", &RETURN.replace("-6 +6", "-7 +7")));

@@ -158,7 +158,7 @@ impl<'a> Reader<'a> {
         if let Some(&first) = idle.first() {
             let (count, first) = (idle.len(), &dataset.tests[first]);
             warnings.push(format!(
-                "tests that cover nothing: {count}, such as \"{first}\"; leave out a baseline file, which is no test"
+                "tests that cover nothing: {count}, such as \"{first}\"; if one is a baseline, leave its file out"
             ));
         }
         Ok(imported)

@@ -21,7 +21,8 @@ use file::{File, Reach};
 pub struct Affected {
     /// Indices into the dataset's tests, in suite order.
     pub tests: Vec<usize>,
-    /// The tests that the measurement set aside. They have no coverage, so any change may affect them.
+    /// The tests that the measurement set aside. They have no coverage, so any change may affect them. A part of
+    /// the pool has none.
     pub unmeasured: Vec<String>,
     /// The changed files that the dataset does not know, ignored or not.
     pub unknown_files: Vec<String>,
@@ -137,7 +138,7 @@ pub fn affected(
     };
     warn("selected because a cell of the change was never run", &|test| doubtful[test] && !reaching[test]);
     warn("selected because no coverage at all is recorded", &is_blind);
-    if is_all || changes_code {
+    if (is_all || changes_code) && suite.len() == dataset.tests.len() {
         result.unmeasured = dataset.details.tests_set_aside().into_iter().map(String::from).collect();
     }
     Ok(result)
