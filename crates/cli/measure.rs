@@ -10,7 +10,7 @@ use suitelab_efsm::{MODEL_FILE, Model};
 use suitelab_formats::{Files, dataset_files};
 use suitelab_model::details::AuditCell;
 use suitelab_model::{Dataset, Error, Matrix, Progress, Result};
-use suitelab_runner::{Options, SampleSize, default_cache, has_sir_layout, measure};
+use suitelab_runner::{Ingredients, Options, SampleSize, default_cache, has_sir_layout, measure_with_ingredients};
 
 use crate::output::{Output, counted};
 
@@ -53,11 +53,10 @@ impl Engine {
 
     pub(crate) fn measure_with(
         &self,
-        mut options: Options,
+        options: Options,
         subjects: &[PathBuf],
         progress: &dyn Progress,
     ) -> Result<Vec<Dataset>> {
-        options.cache = default_cache().filter(|_| !self.no_cache);
         let mut models = Vec::new();
         let mut programs = Vec::new();
         for path in subjects {
@@ -69,13 +68,23 @@ impl Engine {
                 }
             });
         }
+        let mut programs = self.measure_programs(options, &programs, progress)?.into_iter().map(|(dataset, _)| dataset);
+        Ok(models.into_iter().filter_map(|model| model.or_else(|| programs.next())).collect())
+    }
+
+    pub(crate) fn measure_programs(
+        &self,
+        mut options: Options,
+        programs: &[PathBuf],
+        progress: &dyn Progress,
+    ) -> Result<Vec<(Dataset, Ingredients)>> {
+        options.cache = default_cache().filter(|_| !self.no_cache);
         if !programs.is_empty() && !suitelab_runner::confines_files() {
             crate::output::to_stderr(
                 "warning: this kernel has no Landlock, so a faulty version can change or delete any file that you can",
             );
         }
-        let mut programs = measure(&programs, &options, progress)?.into_iter();
-        Ok(models.into_iter().filter_map(|model| model.or_else(|| programs.next())).collect())
+        measure_with_ingredients(programs, &options, progress)
     }
 }
 

@@ -101,9 +101,7 @@ fn a_kill_ends_the_cells_and_finished_batches_stay_finished() {
     let fault = |version| format!("[[faults]]\nline = 5\nfind = '0'\nreplace = '{version}'\n");
     let manifest = "sources = ['a.c']\noperators = ['bitwise']\ntests = [{ stdin = '' }]\n";
     let folder = bench(&[("a/subject.toml", &format!("{manifest}{}{}", fault(1), fault(2))), ("hold", "")]);
-    // Spelled in one piece, the path would be an input, whose removal outdates the batches.
-    let hold = folder.path("hold");
-    folder.write("a/a.c", &format!("#define HOLD \"/\" {:?}\n{source}", hold.strip_prefix("/").unwrap()));
+    folder.write("a/a.c", &format!("#define HOLD {:?}\n{source}", folder.path("hold")));
     let arguments = ["measure", "a", "--out", "out"];
     interrupt(&folder, start(&folder, &arguments), "straggler", libc::SIGKILL);
 

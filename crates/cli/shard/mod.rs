@@ -21,7 +21,7 @@ pub(crate) use part::{Name, Round};
 use serde_json::json;
 use suitelab_experiment::{Portion, Shard, Subject};
 use suitelab_formats::Files;
-use suitelab_model::{Progress, Result};
+use suitelab_model::{Dataset, Progress, Result};
 use suitelab_runner::{Ingredients, Options, Share};
 
 use crate::measure::Engine;
@@ -60,30 +60,29 @@ pub(crate) fn execute(division: &Division, name: Name, engine: &Engine, progress
 fn first_round(division: &Division, header: &mut Header, engine: &Engine, progress: &dyn Progress) -> Result<Body> {
     let study = &division.setup.study;
     let own = division.shares_of(header.name.shard);
-    let program = |&(at, share): &(usize, Shard)| match &division.inputs[at] {
-        Input::Program(program) => Some((at, share, &**program)),
-        _ => None,
-    };
-    let programs: Vec<_> = own.iter().filter_map(program).collect();
+    let is_program = |&(at, _): &(usize, Shard)| matches!(division.inputs[at], Input::Program(_));
 
     // Inputs are recorded before the work, so that an edit during it cannot pass for what was measured.
     for &(at, share) in &own {
         header.inputs.insert(study.sources[at].name.clone(), division.record(at, share)?);
     }
-    let ingredients = Ingredients::of(&programs.iter().map(|(_, _, program)| *program).collect::<Vec<_>>())?;
-    for (&(at, ..), ingredients) in programs.iter().zip(ingredients) {
+    let mut record = |at: usize, (dataset, ingredients): (Dataset, Ingredients)| {
         header.inputs.entry(study.sources[at].name.clone()).and_modify(|record| record.files = ingredients.files);
         header.compilers.insert(ingredients.compiler, ingredients.version);
-    }
+        dataset
+    };
 
-    let (whole, divided): (Vec<_>, Vec<_>) = programs.into_iter().partition(|(_, share, _)| share.count().get() == 1);
-    let paths: Vec<_> = whole.iter().map(|&(at, ..)| study.sources[at].path.clone()).collect();
-    let mut measured: BTreeMap<_, _> = whole.iter().map(|it| it.0).zip(engine.measure(&paths, progress)?).collect();
+    let programs = own.iter().copied().filter(is_program);
+    let (whole, divided): (Vec<_>, Vec<_>) = programs.partition(|(_, share)| share.count().get() == 1);
+    let paths: Vec<_> = whole.iter().map(|&(at, _)| study.sources[at].path.clone()).collect();
+    let results = whole.iter().zip(engine.measure_programs(Options::default(), &paths, progress)?);
+    let mut measured: BTreeMap<_, _> = results.map(|(&(at, _), result)| (at, record(at, result))).collect();
     let mut body = Body::default();
-    for (at, share, _) in divided {
+    for (at, share) in divided {
         let (source, mut options) = (&study.sources[at], Options::default());
         options.share = Some((share.index(), share.count()));
-        let mut dataset = engine.measure_with(options, std::slice::from_ref(&source.path), progress)?.remove(0);
+        let mut dataset =
+            record(at, engine.measure_programs(options, std::slice::from_ref(&source.path), progress)?.remove(0));
         body.shares.insert(source.name.clone(), Share::take(&mut dataset));
         if share.index() == 0 {
             body.subjects.insert(source.name.clone(), Packed::new(Subject::new(&source.name, dataset))?);

@@ -60,11 +60,14 @@ impl Entry {
         Self { folder: cache.join(&blake3::hash(key.as_bytes()).to_hex()[..32]) }
     }
 
-    /// The stored dataset, unless it is missing, damaged, or from other inputs.
-    pub(crate) fn load(&self, subject: &Subject) -> Option<Dataset> {
+    /// The stored dataset with its inputs, unless it is missing, damaged, or from other inputs.
+    pub(crate) fn load(&self, subject: &Subject) -> Option<(Dataset, Inputs)> {
         let stored = fs::read_to_string(self.folder.join(SEAL)).ok()?;
         let inputs = Inputs::read(&subject.dir, stored.lines().skip(1).map(PathBuf::from));
-        read_dataset(&self.folder).ok().filter(|dataset| seal(&inputs, dataset) == stored)
+        read_dataset(&self.folder)
+            .ok()
+            .filter(|dataset| seal(&inputs, dataset) == stored)
+            .map(|dataset| (dataset, inputs))
     }
 
     /// Stores a dataset. A failure is also told on stderr, once, as the measurement goes on without the cache.

@@ -3,17 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-use suitelab_analysis::Unit;
-use suitelab_model::Result;
-
 use crate::Subject;
-use crate::builder::{Builder, in_order};
-use crate::compiler::Compilers;
-use crate::faults::files_read;
-use crate::inputs::{Inputs, is_of_the_system};
+use crate::compiler::Compiler;
+use crate::inputs::{Inputs, is_of_the_system, named_by_tests};
 
-/// What a subject's builds and tests would read.
+/// What a subject's builds and tests read.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Ingredients {
@@ -28,33 +22,23 @@ pub struct Ingredients {
 }
 
 impl Ingredients {
-    /// Builds each subject plainly.
-    pub fn of(subjects: &[&Subject]) -> Result<Vec<Self>> {
-        let mut compilers = Compilers::default();
-        let compilers = subjects.iter().map(|subject| compilers.find(subject)).collect::<Result<Vec<_>>>()?;
-        in_order(subjects.par_iter().zip(&compilers).map(|(subject, compiler)| {
-            let mut builder = Builder::new(subject, compiler)?;
-            let units = builder.units()?;
-            let real_files = |unit: &Unit| unit.files().filter(|file| subject.dir.join(file).is_file()).collect();
-            let included = files_read(&builder, &units.iter().map(real_files).collect::<Vec<_>>())?;
-            let (_, inputs) = Inputs::with_plain_build(&mut builder, &units, &included)?;
-
-            let is_chosen = |file: &Path| {
-                subject.files.iter().any(|chosen| file.starts_with(chosen))
-                    || file.ancestors().any(|above| inputs.data.contains(above))
-            };
-            let portable = |(file, digest): (&PathBuf, &Option<String>)| {
-                let file = Path::new(file.strip_prefix(&subject.dir).unwrap_or(file).to_str()?);
-                (!is_of_the_system(file) || is_chosen(file)).then(|| (file.to_owned(), digest.clone()))
-            };
-            let of_database = subject.database_compiler.as_ref().and_then(|path| path.rsplit('/').next());
-            let asked = subject.compiler.as_deref().or(of_database);
-            Ok(Self {
-                compiler: asked.map_or_else(|| format!("{:?}", compiler.language), String::from),
-                version: compiler.identity().1.lines().next().unwrap_or_default().to_owned(),
-                files: inputs.files.iter().filter_map(portable).collect(),
-            })
-        }))
+    pub(crate) fn new(subject: &Subject, compiler: &Compiler, inputs: Inputs) -> Self {
+        let named = named_by_tests(subject);
+        let is_chosen = |file: &Path| {
+            subject.files.iter().any(|chosen| file.starts_with(chosen))
+                || file.ancestors().any(|above| named.contains(above))
+        };
+        let portable = |(file, digest): (PathBuf, Option<String>)| {
+            let file = Path::new(file.strip_prefix(&subject.dir).unwrap_or(&file).to_str()?);
+            (!is_of_the_system(file) || is_chosen(file)).then(|| (file.to_owned(), digest))
+        };
+        let of_database = subject.database_compiler.as_ref().and_then(|path| path.rsplit('/').next());
+        let asked = subject.compiler.as_deref().or(of_database);
+        Self {
+            compiler: asked.map_or_else(|| format!("{:?}", compiler.language), String::from),
+            version: compiler.identity().1.lines().next().unwrap_or_default().to_owned(),
+            files: inputs.files.into_iter().filter_map(portable).collect(),
+        }
     }
 }
 

@@ -51,7 +51,7 @@ pub use cache::{default_cache, find_program};
 pub use channels::Channels;
 pub use ingredients::Ingredients;
 pub use inputs::{fingerprint, is_of_the_system};
-pub use measure::{Options, measure};
+pub use measure::{Options, measure, measure_with_ingredients};
 pub use server::confines_files;
 pub use share::Share;
 pub use subject::{Conditions, Fault, Fixtures, MutantSettings, SampleSize, Subject, Test, has_sir_layout};

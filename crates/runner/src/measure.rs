@@ -25,7 +25,7 @@ use crate::oracle::Oracle;
 use crate::reference::Reference;
 use crate::server::Server;
 use crate::variants::{Baseline, run_variants};
-use crate::{Channels, Fault, SampleSize, Subject, caveats};
+use crate::{Channels, Fault, Ingredients, SampleSize, Subject, caveats};
 
 const PROBES: &str = "coverage probes";
 const SCHEMATA: &str = "the mutants switched off";
@@ -91,6 +91,15 @@ impl Default for Options {
 /// The work runs on rayon's current pool, and its results do not depend on the number of threads.
 /// Of several failures, the first subject's is returned.
 pub fn measure(dirs: &[PathBuf], options: &Options, progress: &dyn Progress) -> Result<Vec<Dataset>> {
+    Ok(measure_with_ingredients(dirs, options, progress)?.into_iter().map(|(dataset, _)| dataset).collect())
+}
+
+/// As [`measure`], with what each dataset depends on.
+pub fn measure_with_ingredients(
+    dirs: &[PathBuf],
+    options: &Options,
+    progress: &dyn Progress,
+) -> Result<Vec<(Dataset, Ingredients)>> {
     let mut subjects = in_order(dirs.par_iter().map(|dir| Subject::load(dir)))?;
     subjects.iter_mut().for_each(|subject| subject.mutants.sample = options.sample.or(subject.mutants.sample));
     let mut compilers = Compilers::default();
@@ -109,16 +118,17 @@ pub fn measure(dirs: &[PathBuf], options: &Options, progress: &dyn Progress) -> 
         progress.start("measuring", 2 * tests as u64);
     }
     in_order(found.into_par_iter().enumerate().with_max_len(1).map(|(index, (entry, stored))| {
-        if let Some(dataset) = stored {
-            return Ok(dataset);
+        let ingredients = |inputs| Ingredients::new(&subjects[index], &compilers[index], inputs);
+        if let Some((dataset, inputs)) = stored {
+            return Ok((dataset, ingredients(inputs)));
         }
         let (dataset, inputs) = measure_subject(&subjects[index], &compilers[index], options, progress)?;
-        if let Some((entry, inputs)) = entry.zip(inputs) {
+        if let Some(entry) = entry.filter(|_| !inputs.has_gaps) {
             // A cache that cannot be written costs time on the next run, and must not cost this result.
             let _ = entry.store(&inputs, &dataset);
             Checkpoints::clear(&subjects[index], options);
         }
-        Ok(dataset)
+        Ok((dataset, ingredients(inputs)))
     }))
 }
 
@@ -127,13 +137,13 @@ fn measure_subject(
     compiler: &Compiler,
     options: &Options,
     progress: &dyn Progress,
-) -> Result<(Dataset, Option<Inputs>)> {
+) -> Result<(Dataset, Inputs)> {
     let mut builder = Builder::new(subject, compiler)?;
     let units = builder.units()?;
     let real_files = |unit: &Unit| unit.files().filter(|file| subject.dir.join(file).is_file()).collect();
     let included: Vec<BTreeSet<PathBuf>> = units.iter().map(real_files).collect();
     let read = files_read(&builder, &included)?;
-    let (plain, mut inputs) = Inputs::for_cache(&mut builder, &units, &read, options)?;
+    let (plain, mut inputs) = Inputs::with_plain_build(&mut builder, &units, &read)?;
     let judges_itself = included.iter().flatten().any(|file| FRAMEWORK_HEADERS.iter().any(|name| file.ends_with(name)));
     let default_oracle = if judges_itself { Channels::VERDICT } else { Channels::OUTPUTS };
     let mut reference = Reference::new(subject, options, &plain, default_oracle)?;
@@ -148,11 +158,10 @@ fn measure_subject(
     progress.advance(subject.tests.len() as u64);
 
     reference.screen()?;
-    if let Some(inputs) = &mut inputs {
-        inputs.add(&subject.dir, reference.inputs.iter().cloned());
-    }
+    inputs.add(&subject.dir, reference.inputs.iter().cloned());
+    inputs.has_gaps |= reference.is_blind;
     let options =
-        &Options { inputs: inputs.as_ref().map(|inputs| (subject.digest(), inputs.digest())), ..options.clone() };
+        &Options { inputs: (!inputs.has_gaps).then(|| (subject.digest(), inputs.digest())), ..options.clone() };
     let runs = reference.compare(&mutants.program, SCHEMATA, mutants.list.len(), Ok)?;
     let runs = reference.accept(runs)?;
     let coverage = reference.compare(&probed, PROBES, probes.shared_bytes(), |run| probes.decode(&run.shared))?;

@@ -38,7 +38,7 @@ pub(crate) struct Reference<'a> {
     narrowed: BTreeMap<usize, Channels>,
     /// The subject's files that tests look for and have no copy of.
     forgotten: BTreeMap<usize, Vec<String>>,
-    is_blind: bool,
+    pub(crate) is_blind: bool,
     /// The files that the original reads, beside the copies in its working folder.
     pub(crate) inputs: BTreeSet<PathBuf>,
     next_second: SystemTime,

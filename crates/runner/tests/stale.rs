@@ -7,7 +7,8 @@ use std::fs;
 use std::process::Command;
 
 use fixture::{measure_one, subject};
-use suitelab_runner::{Ingredients, Options, Subject, fingerprint};
+use suitelab_model::Silent;
+use suitelab_runner::{Options, fingerprint, measure_with_ingredients};
 use tempfile::TempDir;
 
 /// `object N NAME` compiles a function NAME that returns N. The others make a library of `ext`.
@@ -43,7 +44,7 @@ fn check(keys: &str, source: &str, before: &str, after: &str) {
     let written = || seal.metadata().unwrap().modified().unwrap();
     let first = written();
     assert_eq!((printed(), written()), ("1".into(), first), "the entry was not used");
-    let files = Ingredients::of(&[&Subject::load(dir.path()).unwrap()]).unwrap().remove(0).files;
+    let files = measure_with_ingredients(&[dir.path().into()], &options, &Silent).unwrap().remove(0).1.files;
     let is_current = || files.iter().all(|(file, digest)| fingerprint(&dir.path().join(file)) == *digest);
     assert!(is_current());
 
@@ -115,6 +116,7 @@ fn data_named_by_an_absolute_path_is_watched() {
         ("args = ['HERE/lib/my data']", r#"sprintf(path, "%s", argv[1])"#),
         ("args = ['--data=HERE/lib/my data']", r#"sprintf(path, "%s", argv[1] + 7)"#),
         ("args = ['-dHERE/lib']", r#"sprintf(path, "%s/my data", argv[1] + 2)"#),
+        ("env = { DATA = 'HERE/lib' }", r#"sprintf(path, "%s/my data", getenv("DATA"))"#),
         ("stdin = 'read HERE/lib/my data'", r#"scanf("read %[^;]", path)"#),
         ("", r#"sprintf(path, "HERE/lib/%s", "my data")"#),
     ] {

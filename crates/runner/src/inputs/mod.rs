@@ -8,14 +8,14 @@ mod headers;
 mod libraries;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use blake3::{Hash, Hasher};
 use suitelab_analysis::Unit;
 use suitelab_model::Result;
 
-use crate::Options;
+pub(crate) use self::data::named_by_tests;
 use crate::builder::Builder;
 
 const SYSTEM_FOLDERS: [&str; 7] = ["/bin", "/etc", "/lib", "/lib64", "/sbin", "/usr", "/var"];
@@ -24,10 +24,8 @@ const SYSTEM_FOLDERS: [&str; 7] = ["/bin", "/etc", "/lib", "/lib64", "/sbin", "/
 #[derive(Default)]
 pub(crate) struct Inputs {
     pub(crate) files: BTreeMap<PathBuf, Option<String>>,
-    /// Those that the tests name.
-    pub(crate) data: BTreeSet<PathBuf>,
-    /// Whether something was too large to list, or could not be found out. Nothing may be reused then.
-    has_gaps: bool,
+    /// Whether some could not be found out. Nothing may be reused then.
+    pub(crate) has_gaps: bool,
 }
 
 impl Inputs {
@@ -45,42 +43,18 @@ impl Inputs {
         units: &[Unit],
         included: &BTreeSet<PathBuf>,
     ) -> Result<(PathBuf, Self)> {
-        let mut inputs = Self::of_sources(builder, included)?;
-        let program = builder.plain(units)?;
-        let libraries = libraries::candidates(builder, &program)?;
-        // Every program has the C library, so this linker's trace was not understood.
-        inputs.has_gaps |= libraries.is_empty();
-        inputs.add(&builder.subject.dir, libraries);
-        Ok((program, inputs))
-    }
-
-    /// As [`Self::with_plain_build`], with inputs only if there is a cache and they can vouch for an entry.
-    pub(crate) fn for_cache(
-        builder: &mut Builder<'_>,
-        units: &[Unit],
-        included: &BTreeSet<PathBuf>,
-        options: &Options,
-    ) -> Result<(PathBuf, Option<Self>)> {
-        if options.cache.is_none() {
-            return Ok((builder.plain(units)?, None));
-        }
-        let (program, inputs) = Self::with_plain_build(builder, units, included)?;
-        Ok((program, (!inputs.has_gaps).then_some(inputs)))
-    }
-
-    fn of_sources(builder: &Builder<'_>, included: &BTreeSet<PathBuf>) -> Result<Self> {
         let subject = builder.subject;
         let mut inputs = Self::read(&subject.dir, included.iter().cloned());
         inputs.add(&subject.dir, headers::candidates(builder, included)?);
         inputs.add(&subject.dir, named_in_commands(builder));
-        let (in_tests, in_code) = (data::named_by_tests(subject), data::named_by_code(subject, included));
-        inputs.data = in_tests.iter().cloned().collect();
-        for path in in_tests.into_iter().chain(in_code) {
-            let contents = data::contents(&path);
-            inputs.has_gaps |= contents.is_none();
-            inputs.add(&subject.dir, contents.into_iter().flatten().chain([path]));
-        }
-        Ok(inputs)
+        // Watching the original shows what it opens. A faulty version may open a file that the original leaves alone.
+        inputs.add(&subject.dir, named_by_tests(subject).into_iter().filter(|path| path.is_file()).map(PathBuf::from));
+        let program = builder.plain(units)?;
+        let libraries = libraries::candidates(builder, &program)?;
+        // Every program has the C library, so this linker's trace was not understood.
+        inputs.has_gaps |= libraries.is_empty();
+        inputs.add(&subject.dir, libraries);
+        Ok((program, inputs))
     }
 
     pub(crate) fn add(&mut self, dir: &Path, files: impl IntoIterator<Item = PathBuf>) {
@@ -107,8 +81,7 @@ fn named_in_commands(builder: &Builder<'_>) -> Vec<PathBuf> {
 pub fn fingerprint(path: &Path) -> Option<String> {
     let (metadata, mut hasher) = (path.metadata().ok()?, Hasher::new());
     if metadata.is_dir() {
-        let entries = data::entries(path);
-        let names: Vec<_> = entries.iter().map(|entry| entry.file_name()).collect();
+        let names: BTreeSet<_> = fs::read_dir(path).ok()?.flatten().map(|entry| entry.file_name()).collect();
         hasher.update(format!("{names:?}").as_bytes());
     } else {
         hasher.update_reader(metadata.is_file().then(|| File::open(path))?.ok()?).ok()?;
