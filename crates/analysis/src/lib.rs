@@ -19,22 +19,34 @@
 
 mod assemble;
 mod commas;
-mod comparisons;
+mod diagnostics;
+mod dialect;
 mod edits;
 mod extensions;
+mod finder;
 mod graph;
+mod hiding;
 mod instrument;
+mod misread;
 mod old_c;
+mod outline;
 mod paths;
+mod pieces;
 mod plan;
 mod probes;
+mod respell;
 mod scope;
+mod shown;
 mod source;
 mod symbols;
 mod syntax;
+mod tokens;
 mod unit;
 
+pub use diagnostics::files_of_errors;
+pub use dialect::Dialect;
 pub use edits::Edits;
+pub use pieces::Pieces;
 pub use probes::{Probes, TestCoverage};
 pub use scope::Scope;
 pub use source::Location;

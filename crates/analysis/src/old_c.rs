@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use crate::extensions::is_word;
+use crate::tokens::Tokens;
 
 const STORAGE: [&str; 4] = ["static", "extern", "register", "auto"];
 const SPECIFIERS: [&str; 12] =
     ["void", "char", "short", "int", "long", "float", "double", "signed", "unsigned", "const", "volatile", "typeof"];
 
 pub(crate) fn modernize(visible: &mut [u8], text: &str) {
-    let ranges = tokens(visible);
+    let ranges = Tokens::new(visible).ranges;
     let words: Vec<&[u8]> = ranges.iter().map(|range| &visible[range.clone()]).collect();
     let typeless: Vec<usize> = (0..words.len()).filter(|at| lacks_type(&words, *at)).collect();
     let heads = old_style_heads(&words);
@@ -74,25 +75,4 @@ fn old_style_heads(words: &[&[u8]]) -> Vec<Head> {
 
 fn is_name(word: &[u8]) -> bool {
     is_word(word[0])
-}
-
-/// Words, quoted literals and single signs.
-fn tokens(text: &[u8]) -> Vec<Range<usize>> {
-    let (mut found, mut at) = (Vec::new(), 0);
-    while let Some(&byte) = text.get(at) {
-        let mut end = at + 1;
-        if is_word(byte) {
-            end += text[end..].iter().take_while(|byte| is_word(**byte)).count();
-        } else if matches!(byte, b'"' | b'\'') {
-            while let Some(&inside) = text.get(end).filter(|inside| ![byte, b'\n'].contains(inside)) {
-                end += 1 + usize::from(inside == b'\\');
-            }
-            end = text.len().min(end + 1);
-        }
-        if !byte.is_ascii_whitespace() {
-            found.push(at..end);
-        }
-        at = end;
-    }
-    found
 }

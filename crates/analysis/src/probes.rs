@@ -11,7 +11,7 @@ use crate::instrument::instrument;
 use crate::paths::Path;
 use crate::plan::{FIRST_SLOT, FunctionPlan, Kind, OVERFLOW, PATH_OVERFLOW, Slot};
 use crate::symbols::Symbols;
-use crate::{Edits, Language, Unit};
+use crate::{Dialect, Edits, Language, Unit};
 
 /// These must stand right before their loop, and only advise the optimizer.
 const LOOP_PRAGMAS: [&str; 5] = ["GCC unroll", "GCC ivdep", "clang loop", "unroll", "nounroll"];
@@ -78,6 +78,9 @@ impl Probes {
             let mut edits = without_loop_pragmas(unit.text());
             probes.note(unit.skipped());
             for function in unit.functions().iter().filter(|function| function.measured) {
+                if unit.is_tagged {
+                    remove_markers(&mut edits, unit.text(), unit.body(function).byte_range());
+                }
                 let key = (&function.location, &function.name);
                 if let Some((first_slot, plans)) = planned.get(&key) {
                     let (again, earlier) =
@@ -96,7 +99,7 @@ impl Probes {
                 probes.note(&new.skipped);
                 edits.append(new.edits);
             }
-            probes.sources.push(declarations(unit.language()) + &edits.apply(unit.text()));
+            probes.sources.push(declarations(unit) + &edits.apply(unit.text()));
         }
         let sites = || probes.functions.iter().flat_map(|function| &function.sites);
         let definitions = sites().filter(|site| site.kind == Kind::Definition).count();
@@ -194,15 +197,30 @@ impl Probes {
     }
 }
 
-fn declarations(language: Language) -> String {
-    let probes = include_str!("support/probes.h");
-    match language {
-        Language::C => probes.to_owned(),
-        Language::Cpp => {
-            // Preprocessed text has no comments.
-            let places = include_str!("support/places.hpp").lines().filter(|line| !line.trim_start().starts_with("//"));
-            format!("extern \"C\" {{\n{probes}}}\n{}\n", places.collect::<Vec<_>>().join("\n"))
-        }
+fn declarations(unit: &Unit) -> String {
+    let probes = unit.declare(include_str!("support/probes.h"));
+    if unit.language() == Language::C {
+        return probes;
+    }
+    let parts = match unit.dialect() {
+        Dialect::Classic => [include_str!("support/classic.hpp"), ""],
+        Dialect::Cpp11 => [include_str!("support/places.hpp"), include_str!("support/frame.hpp")],
+        Dialect::Modern => [include_str!("support/places.hpp"), ""],
+    };
+    // Preprocessed text has no comments and no macros.
+    let lines = [include_str!("support/kinds.hpp")].into_iter().chain(parts).flat_map(str::lines);
+    let code = lines.filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n");
+    let (keyword, test) =
+        if unit.needs_guards() { ("constexpr", "__builtin_is_constant_evaluated()") } else { ("", "0") };
+    format!("{probes}{}\n", code.replace("SL_CONSTEXPR", keyword).replace("SL_IN_COMPILER", test))
+}
+
+/// A line marker in a body would override the tag of its piece.
+fn remove_markers(edits: &mut Edits, text: &str, body: Range<usize>) {
+    for (at, _) in text[body.clone()].match_indices("\n# ") {
+        let start = body.start + at + 1;
+        let line = text[start..body.end].lines().next().unwrap_or_default();
+        edits.replace(start..start + line.len(), "");
     }
 }
 

@@ -17,7 +17,7 @@ pub struct Location {
 }
 
 /// The origin of every line of a preprocessed text.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct SourceMap {
     files: Vec<String>,
     lines: Vec<Line>,

@@ -61,3 +61,17 @@ pub(crate) fn without_parentheses(node: Node<'_>) -> Node<'_> {
 pub(crate) fn contains(node: Node<'_>, kind: &str) -> bool {
     node.kind() == kind || children(node).into_iter().any(|child| contains(child, kind))
 }
+
+/// All nodes in source order, tokens included, without the insides of those that `enters` refuses.
+pub(crate) fn preorder<'t>(root: Node<'t>, enters: impl Fn(Node<'t>) -> bool) -> impl Iterator<Item = Node<'t>> {
+    let mut pending = vec![root];
+    std::iter::from_fn(move || {
+        let node = pending.pop()?;
+        if enters(node) {
+            let first = pending.len();
+            pending.extend(node.children(&mut node.walk()));
+            pending[first..].reverse();
+        }
+        Some(node)
+    })
+}

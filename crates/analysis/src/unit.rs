@@ -1,5 +1,6 @@
 //! A parsed translation unit and its functions.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -7,17 +8,16 @@ use suitelab_model::details::Skipped;
 use suitelab_model::{Error, Result};
 use tree_sitter::{Node, Parser, Tree};
 
-use crate::Scope;
-use crate::commas;
-use crate::comparisons::misread_comparisons;
+use crate::finder::find;
+use crate::hiding::Hider;
+use crate::misread::correct;
 use crate::old_c::modernize;
+use crate::pieces::Part;
+use crate::respell::respell;
+use crate::shown::Shown;
 use crate::source::{Location, SourceMap, marked_files};
-use crate::syntax::{children, declarators, has_word, one_line};
-
-/// Syntax nested deeper than this is skipped, so that walking a body cannot exhaust a thread's stack.
-const MAX_DEPTH: usize = 600;
-const TOO_DEEP: &str = "its syntax is nested more than 600 levels deep";
-const CONSTEXPR: &str = "it is constexpr, so the compiler may run it";
+use crate::syntax::{children, preorder};
+use crate::{Dialect, Scope};
 
 /// The language of a translation unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,11 +40,11 @@ pub struct Function {
     pub location: Location,
     /// The byte at which its name starts.
     pub(crate) head: usize,
-    body: Range<usize>,
+    pub(crate) body: Range<usize>,
 }
 
 /// One preprocessed source file, parsed.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Unit {
     text: String,
     language: Language,
@@ -52,6 +52,13 @@ pub struct Unit {
     map: SourceMap,
     functions: Vec<Function>,
     skipped: Vec<Skipped>,
+    pub(crate) dialect: Dialect,
+    /// Whether it has code that the compiler may run: something `constexpr`, or a lambda.
+    pub(crate) may_be_evaluated: bool,
+    asks_for_lines: bool,
+    /// The pieces that are not to be instrumented, by their first byte.
+    pub(crate) omitted: BTreeSet<(usize, Part)>,
+    pub(crate) is_tagged: bool,
 }
 
 impl Unit {
@@ -61,26 +68,78 @@ impl Unit {
         if language == Language::C {
             modernize(&mut visible, &preprocessed);
         }
-        let grammar = match language {
-            Language::C => tree_sitter_c::LANGUAGE,
-            Language::Cpp => tree_sitter_cpp::LANGUAGE,
+        let mut shown = Shown::new(visible);
+        respell(&mut shown, language);
+        let (tree, hidden) = read(&mut shown, &preprocessed, language)?;
+        let (functions, skipped) = find(tree.root_node(), &preprocessed, &map, scope, hidden);
+        let (mut may_be_evaluated, mut asks_for_lines) = (false, false);
+        for node in preorder(tree.root_node(), |_| language == Language::Cpp) {
+            may_be_evaluated |= matches!(node.kind(), "constexpr" | "lambda_expression");
+            asks_for_lines |= matches!(&preprocessed[node.byte_range()], "source_location" | "__builtin_LINE");
+        }
+        Ok(Self {
+            text: preprocessed,
+            language,
+            tree,
+            map,
+            functions,
+            skipped,
+            dialect: Dialect::default(),
+            may_be_evaluated,
+            asks_for_lines,
+            omitted: BTreeSet::new(),
+            is_tagged: false,
+        })
+    }
+
+    /// Which C++ the additions to this unit are written in.
+    pub fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
+    /// The unit, for a compiler that takes this dialect.
+    #[must_use]
+    pub fn in_dialect(self, dialect: Dialect) -> Self {
+        Self { dialect, ..self }
+    }
+
+    /// The unit with probes whose errors name their piece instead of their line. See [`crate::Pieces::blamed`].
+    #[must_use]
+    pub fn tagged(self) -> Self {
+        Self { is_tagged: true, ..self }
+    }
+
+    /// Whether a statement or a function's body is to be left as it is. See [`crate::Pieces::omit`].
+    pub fn omits(&self, node: Node<'_>) -> bool {
+        self.omitted.contains(&(node.start_byte(), Part::Whole))
+    }
+
+    /// Whether the program can tell its own line numbers when it runs, so that added line markers would show.
+    pub fn asks_for_lines(&self) -> bool {
+        self.asks_for_lines
+    }
+
+    /// The keyword of `goto *e`, `co_yield e` or a `throw` within an expression. The tree has each as an assignment
+    /// of `e`, and a `throw` without an operand as a name.
+    pub fn keyword(&self, node: Node<'_>) -> Option<&str> {
+        let last = match node.kind() {
+            "assignment_expression" => node.child_by_field_name("operator")?,
+            "identifier" => node,
+            _ => return None,
         };
-        let mut parser = Parser::new();
-        parser.set_language(&grammar.into()).map_err(Error::system)?;
-        let tree = loop {
-            let tree = commas::parse(&mut parser, &visible).ok_or_else(|| Error::system("the parser gave up"))?;
-            let mut misread = misread_comparisons(tree.root_node(), &preprocessed);
-            misread.retain(|at| visible[*at] == b'>');
-            if misread.is_empty() {
-                break tree;
-            }
-            // `<` binds as `>` does, and closes no template.
-            misread.into_iter().for_each(|at| visible[at] = b'<');
-        };
-        let mut finder = Finder { text: &preprocessed, map: &map, scope, functions: Vec::new(), skipped: Vec::new() };
-        finder.search(tree.root_node());
-        let Finder { functions, skipped, .. } = finder;
-        Ok(Self { text: preprocessed, language, tree, map, functions, skipped })
+        Some(&self.text[node.start_byte()..last.end_byte()])
+            .filter(|word| matches!(*word, "goto" | "co_yield" | "throw"))
+    }
+
+    /// The last byte of a body's opening, after which a statement may stand. Only local labels must come first.
+    pub fn opening(&self, body: Node<'_>) -> Range<usize> {
+        let is_label = |statement: &Node<'_>| self.text[statement.byte_range()].starts_with("__label__");
+        let end = children(body)
+            .into_iter()
+            .take_while(is_label)
+            .last()
+            .map_or(body.start_byte() + 1, |last| last.end_byte());
+        end - 1..end
     }
 
     /// The preprocessed text, whose byte offsets are the tree's.
@@ -104,7 +163,8 @@ impl Unit {
     }
 
     /// The syntax tree, without system headers. Read an operator from the text, not from its node's
-    /// kind: a `>` that would be taken for the end of template arguments is parsed as `<`.
+    /// kind: a `<` or `>` that would be taken for a bracket of a template is swapped. A statement that the parser does
+    /// not understand is a name, and `co_return` is a `return`.
     pub fn root(&self) -> Node<'_> {
         self.tree.root_node()
     }
@@ -135,131 +195,26 @@ impl Unit {
     }
 }
 
-struct Finder<'a> {
-    text: &'a str,
-    map: &'a SourceMap,
-    scope: &'a Scope,
-    functions: Vec<Function>,
-    skipped: Vec<Skipped>,
-}
-
-impl Finder<'_> {
-    fn search(&mut self, root: Node<'_>) {
-        let mut pending = vec![(root, String::new(), 0)];
-        while let Some((node, mut prefix, depth)) = pending.pop() {
-            match node.kind() {
-                _ if depth > MAX_DEPTH && node.child_count() > 0 => {
-                    if holds_block(node) {
-                        self.skip(String::new(), node, TOO_DEEP);
-                    }
-                }
-                "function_definition" => self.definition(node, &prefix),
-                "lambda_expression" => {
-                    if let Some(body) = node.child_by_field_name("body") {
-                        self.add(format!("{prefix}lambda"), node, body, None);
-                    }
-                }
-                "compound_statement" => match old_style_name(node, self.text) {
-                    Some(name) => self.add(self.text[name.byte_range()].to_owned(), name, node, None),
-                    None => self.skip(String::new(), node, "the parser cannot tell which function this block is of"),
-                },
-                // A probe would keep these from being evaluated by the compiler.
-                "static_assert_declaration" => {}
-                "declaration" | "field_declaration" if has_word(node, self.text, "constexpr") => {
-                    if holds_block(node) {
-                        self.skip(format!("{prefix}lambda"), node, CONSTEXPR);
-                    }
-                }
-                kind => {
-                    if kind == "ERROR" && has_word(node, self.text, "{") {
-                        self.skip(String::new(), node, "the parser does not understand this code");
-                    }
-                    if matches!(
-                        kind,
-                        "namespace_definition" | "class_specifier" | "struct_specifier" | "union_specifier"
-                    ) && let Some(name) = node.child_by_field_name("name")
-                    {
-                        prefix = format!("{prefix}{}::", one_line(&self.text[name.byte_range()]));
-                    }
-                    // Blocks among the debris of a syntax error may be parts of a function.
-                    let whole = |child: &Node<'_>| kind != "ERROR" || !child.kind().ends_with("_statement");
-                    pending.extend(
-                        children(node).into_iter().rev().filter(whole).map(|child| (child, prefix.clone(), depth + 1)),
-                    );
-                }
-            }
+/// The best tree that the parser can be led to, and the code that had to be hidden from it.
+fn read(shown: &mut Shown, text: &str, language: Language) -> Result<(Tree, Vec<Range<usize>>)> {
+    let grammar = match language {
+        Language::C => tree_sitter_c::LANGUAGE,
+        Language::Cpp => tree_sitter_cpp::LANGUAGE,
+    };
+    let mut parser = Parser::new();
+    parser.set_language(&grammar.into()).map_err(Error::system)?;
+    let corrected = |hider: &mut Hider<'_>| loop {
+        let tree = hider.parse()?;
+        if language == Language::C || !correct(tree.root_node(), text, hider.shown) {
+            return Result::Ok(tree);
+        }
+    };
+    let mut hider = Hider::new(&mut parser, shown);
+    let mut tree = corrected(&mut hider)?;
+    for stage in Hider::STAGES {
+        if tree.root_node().has_error() && stage(&mut hider, tree.root_node())? {
+            tree = corrected(&mut hider)?;
         }
     }
-
-    fn definition(&mut self, node: Node<'_>, prefix: &str) {
-        let Some(body) = children(node).pop().filter(|last| last.kind().ends_with("_statement")) else { return };
-        let name = node.child_by_field_name("declarator").and_then(|outer| declarators(outer).pop()).unwrap_or(node);
-        // Without a return type, `f(x) { ... }` reads as the type `f` and the declarator `(x)`.
-        let name = match (node.child_by_field_name("type"), node.child_by_field_name("declarator")) {
-            (Some(kind), Some(declarator)) if declarator.kind() == "parenthesized_declarator" => kind,
-            _ => name,
-        };
-        let obstacle = if body.kind() != "compound_statement" {
-            Some("its body is a function try block")
-        } else if has_word(node, self.text, "constexpr") || has_word(node, self.text, "consteval") {
-            Some(CONSTEXPR)
-        } else {
-            None
-        };
-        let spelled = one_line(&self.text[name.byte_range()]);
-        // A conversion operator's name node has its parameters too.
-        let cast =
-            spelled.rsplit_once('(').filter(|_| spelled.contains("operator ") && !spelled.ends_with("operator ()"));
-        let spelled = cast.map_or(&*spelled, |(name, _)| name.trim_end());
-        self.add(format!("{prefix}{spelled}"), name, body, obstacle);
-    }
-
-    fn add(&mut self, name: String, at: Node<'_>, body: Node<'_>, obstacle: Option<&str>) {
-        let whole = body.parent().filter(|parent| parent.kind() == "function_definition").unwrap_or(body);
-        let obstacle = obstacle
-            .or_else(|| body.has_error().then_some("the parser does not understand its body"))
-            .or_else(|| is_too_deep(whole).then_some(TOO_DEEP));
-        if let Some(reason) = obstacle {
-            return self.skip(name, at, reason);
-        }
-        let location = self.map.locate(at.start_byte());
-        let measured = self.scope.has_file(&location.file) && self.scope.has_function(&name);
-        self.functions.push(Function { name, measured, location, head: at.start_byte(), body: body.byte_range() });
-    }
-
-    fn skip(&mut self, function: String, at: Node<'_>, reason: &str) {
-        let Location { file, line, .. } = self.map.locate(at.start_byte());
-        if self.scope.has_file(&file) && (function.is_empty() || self.scope.has_function(&function)) {
-            self.skipped.push(Skipped { file, line, function, reason: reason.to_owned() });
-        }
-    }
-}
-
-/// The grammar shows `f(a) int a; { ... }`, with no return type, as a call, declarations and a block.
-fn old_style_name<'t>(body: Node<'t>, text: &str) -> Option<Node<'t>> {
-    let earlier = std::iter::successors(body.prev_named_sibling(), Node::prev_named_sibling);
-    earlier.take_while(|node| !matches!(node.kind(), "function_definition" | "compound_statement")).find_map(|node| {
-        let first = std::iter::successors(Some(node), |node| node.named_child(0)).last()?;
-        let is_name = matches!(first.kind(), "identifier" | "type_identifier");
-        (is_name && text[first.end_byte()..].trim_start().starts_with('(')).then_some(first)
-    })
-}
-
-fn holds_block(node: Node<'_>) -> bool {
-    let mut pending = vec![node];
-    std::iter::from_fn(|| pending.pop().inspect(|node| pending.extend(children(*node))))
-        .any(|node| node.kind() == "compound_statement")
-}
-
-fn is_too_deep(body: Node<'_>) -> bool {
-    let mut pending = vec![(body, 0)];
-    while let Some((node, depth)) = pending.pop() {
-        if depth > MAX_DEPTH {
-            return true;
-        }
-        if depth + node.descendant_count() > MAX_DEPTH {
-            pending.extend(children(node).into_iter().map(|child| (child, depth + 1)));
-        }
-    }
-    false
+    Ok((tree, hider.hidden))
 }

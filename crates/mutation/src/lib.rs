@@ -14,6 +14,7 @@
 
 mod change;
 mod columns;
+mod copies;
 mod diagnostics;
 mod fault;
 mod operators;
@@ -25,6 +26,7 @@ mod steps;
 mod syntax;
 mod types;
 
+pub use copies::{BodyCopy, blamed_copies, bundle};
 pub use fault::apply_fault;
 pub use operators::{OperatorInfo, operators};
 pub use schemata::Schemata;

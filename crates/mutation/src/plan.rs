@@ -9,7 +9,7 @@ use tree_sitter::Node;
 use crate::change::Change;
 use crate::operators::OperatorInfo;
 use crate::sites::{Form, sites_of};
-use crate::syntax::{descendants, is_compile_time, running_nodes, text};
+use crate::syntax::{descendants, is_compile_time, runs, text};
 use crate::types::Types;
 
 #[derive(Clone)]
@@ -21,7 +21,8 @@ pub(crate) struct Site {
     pub(crate) changes: Vec<Change>,
     /// The line markers inside. A copy must not have them, as they would override its tag.
     markers: Vec<Range<usize>>,
-    /// Where the text after the site came from.
+    /// Where the site came from, and the text after it.
+    pub(crate) start: Location,
     pub(crate) end: Location,
 }
 
@@ -47,14 +48,15 @@ pub(crate) fn sites(unit: &Unit, operators: &[&OperatorInfo]) -> Vec<(Site, Vec<
     let types = Types::new(unit);
     let mut found = Vec::new();
     for function in unit.functions().iter().filter(|function| function.measured) {
-        let nodes = running_nodes(unit, unit.body(function));
+        let nodes = descendants(unit.body(function), |node| runs(unit, node));
         for (node, form) in nodes.into_iter().flat_map(|node| sites_of(&types, node)) {
             let (names, changes): (Vec<_>, Vec<_>) = changes(&types, node, operators).into_iter().unzip();
             if changes.is_empty() {
                 continue;
             }
-            let (markers, end) = (markers(unit, node), unit.locate(node.end_byte()));
-            let site = Site { range: node.byte_range(), form, first: 0, changes, markers, end };
+            let [start, end] = [node.start_byte(), node.end_byte()].map(|byte| unit.locate(byte));
+            let site =
+                Site { range: node.byte_range(), form, first: 0, changes, markers: markers(unit, node), start, end };
             let describe = |(change, operator): (&Change, &str)| {
                 let Location { file, line, column, .. } = unit.locate(change.range.start);
                 let shown = |applied| one_line(&site.copy(unit.text(), &change.range, Edits::new(), applied));

@@ -1,15 +1,15 @@
 //! All mutants of a program in one build.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
 
 use suitelab_analysis::Unit;
 use suitelab_model::Result;
 use suitelab_model::details::Mutant;
 
-use crate::diagnostics::{Tag, errors};
+use crate::diagnostics::{Tag, errors, evaluated_sites};
 use crate::render::Program;
 use crate::sites::Form;
-use crate::steps::Steps;
 use crate::{columns, operators, plan};
 
 /// A program's mutants, and the sources that hold all of them or one.
@@ -45,8 +45,7 @@ impl Schemata {
                 });
                 sites.push(site);
             }
-            let (text, language) = (unit.text().to_owned(), unit.language());
-            schemata.programs.push(Program { text, language, steps: Steps::of(unit), sites });
+            schemata.programs.push(Program::new(unit, sites));
         }
         schemata.name_mutants();
         Ok(schemata)
@@ -101,8 +100,7 @@ impl Schemata {
                 }
                 sites.push(site);
             }
-            let (text, steps) = (program.text.clone(), program.steps.clone());
-            programs.push(Program { text, language: program.language, steps, sites });
+            programs.push(program.with_sites(sites));
         }
         let mutants = kept.iter().map(|&index| self.mutants[index].clone()).collect();
         Self { programs, mutants, homes: homes.into_iter().flatten().collect() }
@@ -118,22 +116,66 @@ impl Schemata {
         self.site(index).form == Form::Single
     }
 
-    /// A unit with steps, reach marks and the arms of all mutants but the single and the `dropped` ones.
-    pub fn source(&self, unit_index: usize, dropped: &BTreeSet<usize>) -> String {
-        self.programs[unit_index].schemata(|index| !self.is_single(index) && !dropped.contains(&index))
+    /// The mutants that share a site with this one.
+    pub fn neighbours(&self, index: usize) -> Range<usize> {
+        self.site(index).mutants()
     }
 
-    /// The mutants to drop before building again, after the compiler rejected a [`Self::source`].
-    /// Those that are not also [`Self::invalid`] must be built singly.
+    /// A unit with steps, reach marks and the arms of all mutants but the single and the `dropped` ones.
+    pub fn source(&self, unit_index: usize, dropped: &BTreeSet<usize>) -> String {
+        self.programs[unit_index].schemata(true, |index| self.has_arm(index, dropped))
+    }
+
+    /// Whether the program could tell that a [`Self::source`] has tags in place of its own line numbers.
+    pub fn shows_tags(&self) -> bool {
+        self.programs.iter().any(|program| program.asks_for_lines)
+    }
+
+    /// A [`Self::source`] with the program's own line numbers, whose errors cannot be [`Self::blamed`].
+    pub fn untagged_source(&self, unit_index: usize, dropped: &BTreeSet<usize>) -> String {
+        self.programs[unit_index].schemata(false, |index| self.has_arm(index, dropped))
+    }
+
+    fn has_arm(&self, index: usize, dropped: &BTreeSet<usize>) -> bool {
+        !self.is_single(index) && !dropped.contains(&index)
+    }
+
+    /// The mutants to drop before building again, after the compiler rejected a [`Self::source`]. They must be built
+    /// singly, since an arm can fail where its mutant alone would not.
     ///
     /// The compiler should run with `LC_ALL=C`, without warnings and without a limit on errors.
     pub fn blamed(&self, compiler_stderr: &str) -> BTreeSet<usize> {
-        self.verdicts(compiler_stderr).into_keys().collect()
-    }
-
-    /// Those of the [`Self::blamed`] mutants whose single build would fail with the same error.
-    pub fn invalid(&self, compiler_stderr: &str) -> BTreeSet<usize> {
-        self.verdicts(compiler_stderr).into_iter().filter_map(|(index, invalid)| invalid.then_some(index)).collect()
+        let exists = |index: &usize| *index < self.mutants.len();
+        let evaluated = evaluated_sites(compiler_stderr).filter(exists);
+        let evaluated: BTreeSet<usize> = evaluated.flat_map(|first| self.neighbours(first)).collect();
+        // Other errors may follow from the constant that the compiler did not get.
+        if !evaluated.is_empty() {
+            return evaluated;
+        }
+        let (mut blamed, mut sites) = (BTreeSet::new(), BTreeSet::new());
+        for mut tags in errors(compiler_stderr) {
+            tags.retain(|(Tag::Arm(index) | Tag::Site(index))| exists(index));
+            let has_arm = tags.iter().any(|tag| matches!(tag, Tag::Arm(_)));
+            for tag in tags {
+                match tag {
+                    Tag::Arm(index) => blamed.extend([index]),
+                    Tag::Site(first) if !has_arm => sites.extend([first]),
+                    Tag::Site(_) => {}
+                }
+            }
+        }
+        for mutants in sites.into_iter().map(|first| self.neighbours(first)) {
+            // An error around the original may merely follow from one in an arm.
+            if blamed.range(mutants.clone()).next().is_none() {
+                blamed.extend(mutants);
+            }
+        }
+        // An arm of another type changes an `auto` variable's, and so may cause errors in sound arms further on.
+        let spoils = |index: &usize| self.site(*index).form == Form::SameType;
+        if blamed.iter().any(spoils) {
+            blamed.retain(spoils);
+        }
+        blamed
     }
 
     /// Each unit that holds the mutant, by index, with it written out plainly and the steps of the schemata.
@@ -148,39 +190,5 @@ impl Schemata {
     fn site(&self, index: usize) -> &plan::Site {
         let (unit, site) = self.homes[index];
         &self.programs[unit].sites[site]
-    }
-
-    /// Each blamed mutant, and whether it is surely invalid.
-    fn verdicts(&self, stderr: &str) -> BTreeMap<usize, bool> {
-        let (mut verdicts, mut sites) = (BTreeMap::new(), BTreeSet::new());
-        for mut tags in errors(stderr) {
-            tags.retain(|(Tag::Arm(index) | Tag::Joint(index) | Tag::Site(index))| *index < self.mutants.len());
-            tags.dedup();
-            let has_mutant = tags.iter().any(|tag| !matches!(tag, Tag::Site(_)));
-            for tag in &tags {
-                match *tag {
-                    Tag::Arm(index) | Tag::Joint(index) => {
-                        let is_own_fault = tags == [Tag::Arm(index)] && self.site(index).form != Form::DeducedReturn;
-                        *verdicts.entry(index).or_default() |= is_own_fault;
-                    }
-                    Tag::Site(first) if !has_mutant => sites.extend([first]),
-                    Tag::Site(_) => {}
-                }
-            }
-        }
-        for mutants in sites.into_iter().map(|first| self.site(first).mutants()) {
-            // An error around the original may merely follow from one in an arm.
-            if verdicts.range(mutants.clone()).next().is_none() {
-                verdicts.extend(mutants.map(|index| (index, false)));
-            }
-        }
-        // An arm of another type changes an `auto` variable's, and so may cause errors in sound arms further on.
-        let spoils = |index: &usize| self.site(*index).form == Form::SameType;
-        if verdicts.keys().any(spoils) {
-            let earliest = verdicts.keys().copied().find(spoils).map(|index| self.site(index).first);
-            verdicts.retain(|index, _| spoils(index));
-            verdicts.iter_mut().for_each(|(index, invalid)| *invalid &= Some(self.site(*index).first) == earliest);
-        }
-        verdicts
     }
 }

@@ -5,7 +5,7 @@ use tree_sitter::Node;
 
 use crate::syntax::{
     ancestors, children, condition, descendants, enclosing_function, has_keyword, is_compile_time, is_field,
-    is_literal, text,
+    is_literal, suspends, text,
 };
 use crate::types::{Declared, Type, Types};
 
@@ -40,6 +40,10 @@ pub(crate) fn sites_of<'a>(types: &Types<'a>, node: Node<'a>) -> Vec<(Node<'a>, 
             add(node.named_child(0), Form::Effect);
         }
         "expression_statement" if is_result_of_block(node) => add(node.named_child(0), Form::SameType),
+        "return_statement" if node.parent().is_some_and(|body| types.unit.is_one_expression(body)) => {
+            let is_list = node.named_child(0).is_some_and(|value| value.kind() == "initializer_list");
+            add(node.named_child(0), if is_list { Form::Single } else { Form::SameType });
+        }
         "return_statement" if enclosing_function(node).is_some_and(deduces_result) => {
             add(Some(node), Form::DeducedReturn);
         }
@@ -69,8 +73,10 @@ pub(crate) fn sites_of<'a>(types: &Types<'a>, node: Node<'a>) -> Vec<(Node<'a>, 
         _ => {}
     }
     for (site, form) in &mut sites {
-        // A label may stand only once in its function.
-        if descendants(*site, |_| true).iter().any(|inner| inner.kind() == "labeled_statement") {
+        // A label may stand only once in its function, and GCC mishandles a suspension within `?:`.
+        let is_choice = !matches!(form, Form::Statement | Form::DeducedReturn);
+        let is_obstacle = |inner: Node| inner.kind() == "labeled_statement" || is_choice && suspends(types.unit, inner);
+        if descendants(*site, |_| true).into_iter().any(is_obstacle) {
             *form = Form::Single;
         }
     }

@@ -82,15 +82,20 @@ pub(crate) fn is_compile_time(node: Node) -> bool {
     )
 }
 
-/// The nodes of a function's body that run, with those of its lambdas and local classes.
-pub(crate) fn running_nodes<'a>(unit: &Unit, body: Node<'a>) -> Vec<Node<'a>> {
-    let is_constexpr = |node: Node| has_keyword(unit, node, &["constexpr", "consteval"]);
-    descendants(body, |node| match node.kind() {
+/// Whether a node of a function's body can run, or holds a lambda or a local class that can.
+pub(crate) fn runs(unit: &Unit, node: Node) -> bool {
+    match node.kind() {
         "field_declaration_list" => true,
-        "function_definition" => !is_constexpr(node),
-        "init_declarator" => !node.parent().is_some_and(is_constexpr),
+        "function_definition" => !has_keyword(unit, node, &["consteval"]),
         _ => !is_compile_time(node),
-    })
+    }
+}
+
+/// Whether a node is a `co_await`, a `co_yield` or a `co_return`, any of which makes its function a coroutine.
+pub(crate) fn suspends(unit: &Unit, node: Node) -> bool {
+    node.kind() == "co_await_expression"
+        || unit.keyword(node) == Some("co_yield")
+        || node.kind() == "return_statement" && text(unit, node).starts_with("co_return")
 }
 
 /// The expression that an `if`, a loop, a `switch` or a `?:` tests, unless it declares a variable.

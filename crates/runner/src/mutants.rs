@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::num::NonZeroUsize;
+use std::ops::Range;
 use std::path::PathBuf;
 
 use suitelab_analysis::Unit;
@@ -12,7 +13,8 @@ use suitelab_mutation::Schemata;
 
 use crate::Subject;
 use crate::builder::Builder;
-use crate::compiler::line_of_key;
+use crate::compiler::{Rejection, Verdict, line_of_key};
+use crate::narrowing::{Additions, Agrees, Rebuilder, narrow};
 use crate::oracle::Oracle;
 use crate::variants::{Baseline, Blame, Variant, run_variants};
 
@@ -72,38 +74,21 @@ impl Mutants {
 
     fn build_all(builder: &Builder<'_>, baseline: &Baseline<'_>, units: &[Unit], schemata: Schemata) -> Result<Self> {
         let mut list = schemata.mutants().to_vec();
-        let (mut dropped, mut invalid) = (BTreeSet::new(), BTreeSet::new());
-        let program = loop {
-            let objects = builder.compile_all(units, |unit| schemata.source(unit, &dropped))?;
-            let rejection =
-                match objects.map_or_else(|rejection| Ok(Err(rejection)), |objects| builder.link(&objects))? {
-                    Ok(program) => break program,
-                    Err(rejection) => rejection,
-                };
-            let before = dropped.len();
-            dropped.extend(schemata.blamed(&rejection.0));
-            invalid.extend(schemata.invalid(&rejection.0));
-            if dropped.len() == before {
-                dropped.extend(0..list.len());
-            }
-            if dropped.len() == before {
-                return Err(builder.cannot_instrument("steps counted", &rejection));
-            }
-        };
+        let rebuilder = Rebuilder::new(builder, units.len());
+        let (program, dropped) = narrow(&Arms { schemata: &schemata, rebuilder, agrees: baseline.agrees })?;
+        let program = program.map_err(|rejection| builder.cannot_instrument("steps counted", &rejection))?;
 
         // An arm that fails in the schemata may still be a sound program when it is written out.
-        let is_apart =
-            |index: &usize| (schemata.is_single(*index) || dropped.contains(index)) && !invalid.contains(index);
+        let is_apart = |index: &usize| schemata.is_single(*index) || dropped.all.contains(index);
         let singles: Vec<usize> = (0..list.len()).filter(is_apart).collect();
-        let verdicts = baseline.build(singles.len(), Blame::Trust, |single| Ok(schemata.singles(singles[single])))?;
+        let verdicts = baseline.build(singles.len(), Blame::Control, |single| Ok(schemata.singles(singles[single])))?;
         let mut apart = BTreeMap::new();
         for (index, verdict) in singles.into_iter().zip(verdicts) {
             match verdict {
                 Ok(variant) => drop(apart.insert(index, variant)),
-                Err(_) => drop(invalid.insert(index)),
+                Err(_) => list[index].status = MutantStatus::Invalid,
             }
         }
-        invalid.into_iter().for_each(|index| list[index].status = MutantStatus::Invalid);
         let (spare, elsewhere) = Default::default();
         Ok(Self { generated: list.len(), list, schemata, program, apart, spare, elsewhere })
     }
@@ -146,6 +131,12 @@ impl Mutants {
             .filter(|index| !self.elsewhere.contains(index))
     }
 
+    /// The indices of those that the dataset lists as invalid.
+    pub(crate) fn invalid(&self) -> impl Iterator<Item = usize> {
+        (0..self.list.len())
+            .filter(|index| self.list[*index].status == MutantStatus::Invalid && !self.spare.contains(index))
+    }
+
     /// One row a test, one cell a valid mutant. Progress advances by one step a test.
     pub(crate) fn run(&self, oracle: &Oracle<'_>, progress: &dyn Progress) -> Result<Vec<Vec<Outcome>>> {
         let is_reached = |test: usize, index: usize| oracle.runs[test].shared[index] != 0;
@@ -168,5 +159,41 @@ impl Mutants {
             self.valid().filter_map(cell).collect()
         };
         Ok(together?.into_iter().zip(apart?).enumerate().map(row).collect())
+    }
+}
+
+/// The schemata, from which arms can be dropped.
+struct Arms<'a> {
+    schemata: &'a Schemata,
+    rebuilder: Rebuilder<'a>,
+    agrees: Agrees<'a>,
+}
+
+impl Additions for Arms<'_> {
+    type Built = PathBuf;
+
+    fn count(&self) -> usize {
+        self.schemata.mutants().len()
+    }
+
+    fn build(&self, dropped: &BTreeSet<usize>) -> Result<Verdict<PathBuf>> {
+        match self.rebuilder.program(|unit| self.schemata.source(unit, dropped), None)? {
+            Ok(_) if self.schemata.shows_tags() => {
+                self.rebuilder.program(|unit| self.schemata.untagged_source(unit, dropped), None)
+            }
+            verdict => Ok(verdict),
+        }
+    }
+
+    fn agrees(&self, program: &PathBuf) -> Result<bool> {
+        (self.agrees)(program, self.count())
+    }
+
+    fn blamed(&self, _: &BTreeSet<usize>, rejection: &Rejection) -> Result<BTreeSet<usize>> {
+        Ok(self.schemata.blamed(&rejection.0))
+    }
+
+    fn group(&self, index: usize) -> Range<usize> {
+        self.schemata.neighbours(index)
     }
 }

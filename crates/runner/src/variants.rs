@@ -4,20 +4,24 @@
 //! that differ from the original within one function share a program, in which that function holds
 //! a whole copy of its body for each. Any other version is built alone.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
-use suitelab_analysis::{Edits, Language, Scope, Unit};
+use suitelab_analysis::{Scope, Unit};
 use suitelab_model::Result;
 use suitelab_model::details::Outcome;
-use suitelab_mutation::with_steps;
+use suitelab_mutation::{BodyCopy, blamed_copies, bundle, with_steps};
 
 use crate::builder::{Builder, in_order};
 use crate::compiler::{Rejection, Verdict};
+use crate::fallback::Uncounted;
+use crate::narrowing::Agrees;
 use crate::oracle::Oracle;
+
+/// The most text that the copies in one program may have, which bounds the compiler's memory.
+const BUNDLE_BYTES: usize = 4 << 20;
 
 /// The texts, with steps, of the units in which a version differs from the original.
 pub(crate) type Changes = Vec<(usize, String)>;
@@ -33,7 +37,8 @@ pub(crate) struct Variant {
 /// How to treat a version whose copy of a body the compiler rejects.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Blame {
-    Trust,
+    /// It does not compile, provided that unchanged copies on either side of it do.
+    Control,
     /// Build it alone, for a message that names its own file and line.
     Confirm,
 }
@@ -43,29 +48,40 @@ pub(crate) struct Baseline<'a> {
     builder: &'a Builder<'a>,
     units: Vec<Unit>,
     objects: Vec<OnceLock<Result<Verdict<PathBuf>>>>,
+    uncounted: &'a Uncounted,
+    /// The check of every program that also holds the original.
+    pub(crate) agrees: Agrees<'a>,
 }
 
-/// One version's copy of a function's body.
-struct Arm {
-    unit: usize,
-    body: Range<usize>,
-    labels: Vec<String>,
-    text: String,
-}
+/// Copies that may share a program, by version.
+type Bundle = BTreeMap<usize, BodyCopy>;
 
 enum State {
-    Waiting(Arm),
+    Waiting(BodyCopy),
     Built(Verdict<Variant>),
 }
 
 impl<'a> Baseline<'a> {
-    pub(crate) fn new(builder: &'a Builder<'a>, units: &[Unit]) -> Result<Self> {
+    /// `uncounted` has marked the `units`.
+    pub(crate) fn new(
+        builder: &'a Builder<'a>,
+        units: &[Unit],
+        uncounted: &'a Uncounted,
+        agrees: Agrees<'a>,
+    ) -> Result<Self> {
         // `files` may name system headers, whose functions the default scope would hide.
         let scope =
             Scope { root: builder.subject.dir.clone(), files: builder.subject.files.clone(), ..Scope::default() };
-        let parse = |unit: &Unit| Unit::parse(with_steps(unit), unit.language(), &scope);
+        let parse = |unit: &Unit| {
+            Unit::parse(with_steps(unit), unit.language(), &scope).map(|parsed| parsed.in_dialect(unit.dialect()))
+        };
         let objects = units.iter().map(|_| OnceLock::new()).collect();
-        Ok(Self { builder, units: in_order(units.par_iter().map(parse))?, objects })
+        Ok(Self { builder, units: in_order(units.par_iter().map(parse))?, objects, uncounted, agrees })
+    }
+
+    /// A faulty version of a unit, with the steps that the original has.
+    pub(crate) fn with_steps(&self, index: usize, faulty: &Unit) -> String {
+        with_steps(&self.uncounted.mark(faulty).in_dialect(self.units[index].dialect()))
     }
 
     /// Whether these changes leave the original as it is.
@@ -80,102 +96,83 @@ impl<'a> Baseline<'a> {
         blame: Blame,
         changes: impl Fn(usize) -> Result<Changes> + Sync,
     ) -> Result<Vec<Verdict<Variant>>> {
-        let (mut waiting, mut built) = (BTreeMap::new(), BTreeMap::new());
         let states = (0..count).into_par_iter().map(|version| {
             let changes = changes(version)?;
-            self.arm(&changes).map_or_else(|| self.alone(&changes).map(State::Built), |arm| Ok(State::Waiting(arm)))
+            let copy = match changes.as_slice() {
+                [(unit, text)] => BodyCopy::of(&self.units, *unit, text),
+                _ => None,
+            };
+            match copy.filter(|copy| copy.is_faithful || blame == Blame::Control) {
+                Some(copy) => Ok(State::Waiting(copy)),
+                None => self.alone(&changes).map(State::Built),
+            }
         });
+        let (mut built, mut groups) = (BTreeMap::new(), BTreeMap::<_, Vec<(usize, Bundle)>>::new());
         for (version, state) in in_order(states)?.into_iter().enumerate() {
             match state {
-                State::Waiting(arm) => drop(waiting.insert(version, arm)),
                 State::Built(verdict) => drop(built.insert(version, verdict)),
-            }
-        }
-        let mut doubtful = BTreeMap::new();
-        while !waiting.is_empty() {
-            match self.program(&self.bundle(&waiting))? {
-                Ok(program) => {
-                    let variant = |version| Variant { program: program.clone(), selector: version as u32 + 1 };
-                    built.extend(waiting.keys().map(|&version| (version, Ok(variant(version)))));
-                    break;
-                }
-                Err(rejection) => {
-                    let blamed: Vec<_> =
-                        blamed(&rejection).filter_map(|version| waiting.remove_entry(&version)).collect();
-                    match blame {
-                        _ if blamed.is_empty() => doubtful.append(&mut waiting),
-                        Blame::Confirm => doubtful.extend(blamed),
-                        Blame::Trust => {
-                            built.extend(blamed.iter().map(|(version, _)| (*version, Err(rejection.clone()))))
-                        }
+                State::Waiting(copy) => {
+                    // A copy of another function could instantiate a template with types that break its sound copies.
+                    let own_group = (copy.is_template && blame == Blame::Control).then(|| copy.function());
+                    let bundles = groups.entry(own_group).or_default();
+                    if bundles.last().is_none_or(|(bytes, _)| *bytes > BUNDLE_BYTES) {
+                        bundles.push(Default::default());
+                    }
+                    if let Some((bytes, bundle)) = bundles.last_mut() {
+                        *bytes += copy.bytes();
+                        bundle.insert(version, copy);
                     }
                 }
             }
         }
-        built.extend(in_order(doubtful.par_iter().map(|(&version, arm)| {
-            let mut text = self.units[arm.unit].text().to_owned();
-            text.replace_range(arm.body.clone(), &arm.text);
-            Ok((version, self.alone(&vec![(arm.unit, text)])?))
-        }))?);
+        let bundles: Vec<Bundle> = groups.into_values().flatten().map(|(_, bundle)| bundle).collect();
+        let shared = in_order(bundles.into_par_iter().map(|bundle| self.together(bundle, blame, count)))?;
+        built.extend(shared.into_iter().flatten());
         Ok(built.into_values().collect())
     }
 
-    /// The version as a copy of one body, if nothing outside that body changes.
-    fn arm(&self, changes: &Changes) -> Option<Arm> {
-        let [(index, text)] = changes.as_slice() else { return None };
-        let unit = &self.units[*index];
-        let original = unit.text();
-        let same_start = original.bytes().zip(text.bytes()).take_while(|(a, b)| a == b).count();
-        let body = unit.functions().iter().map(|function| unit.body(function)).find(|body| {
-            // Both braces must be the original's.
-            body.start_byte() < same_start && same_start < body.end_byte()
-        })?;
-        let copy = text.strip_suffix(&original[body.end_byte()..])?.get(body.start_byte()..)?;
-        // All copies would have to agree on a deduced return type.
-        let head = &original[body.parent()?.start_byte()..body.start_byte()];
-        let is_deduced = match body.parent()?.kind() {
-            "function_definition" => head.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == "auto"),
-            kind => kind == "lambda_expression",
-        };
-        let mut labels = Vec::new();
-        let mut pending = vec![body];
-        while let Some(node) = pending.pop() {
-            if node.kind() == "labeled_statement" {
-                labels.push(original[node.child_by_field_name("label")?.byte_range()].to_owned());
+    /// Builds one program of all the copies that fit into it, and the others alone. Numbers from `count` on are free.
+    fn together(&self, mut waiting: Bundle, blame: Blame, count: usize) -> Result<Vec<(usize, Verdict<Variant>)>> {
+        let (mut built, mut doubtful) = (Vec::new(), Bundle::new());
+        while !waiting.is_empty() {
+            let examples: BTreeMap<_, _> = waiting.values().map(|copy| (copy.function(), copy)).collect();
+            // Some errors are reported only in the first of all copies, and some only in the later ones.
+            let controls = examples.into_values().filter(|_| blame == Blame::Control);
+            let first: Bundle = (count..).zip(controls.map(|copy| copy.unchanged(&self.units))).collect();
+            let last: Bundle = (count + first.len()..).zip(first.values().cloned()).collect();
+            let is_faithful = waiting.values().all(|copy| copy.is_faithful);
+            match self.program(&bundle(&self.units, first.iter().chain(&waiting).chain(&last)))? {
+                Ok(program) if is_faithful && (self.agrees)(&program, 0)? => {
+                    let variant = |version| Variant { program: program.clone(), selector: version as u32 + 1 };
+                    built.extend(waiting.keys().map(|&version| (version, Ok(variant(version)))));
+                    break;
+                }
+                Ok(_) if is_faithful => doubtful.append(&mut waiting),
+                Ok(_) => {}
+                Err(rejection) => {
+                    let blamed = blamed_copies(&rejection.0);
+                    let failed = first.iter().chain(&last).filter(|(control, _)| blamed.contains_key(control));
+                    let failed: BTreeSet<_> = failed.map(|(_, control)| control.function()).collect();
+                    let rejected: Bundle = waiting.extract_if(.., |version, _| blamed.contains_key(version)).collect();
+                    if rejected.is_empty() {
+                        doubtful.append(&mut waiting);
+                    }
+                    for (version, copy) in rejected {
+                        if blamed[&version] && !failed.contains(&copy.function()) {
+                            built.push((version, Err(Rejection(rejection.excerpt()))));
+                        } else {
+                            doubtful.insert(version, copy);
+                        }
+                    }
+                }
             }
-            pending.extend(node.named_children(&mut node.walk()).filter(|child| child.kind() != "lambda_expression"));
+            // These were there only for the compiler's verdict.
+            doubtful.extend(waiting.extract_if(.., |_, copy| !copy.is_faithful));
         }
-        (!is_deduced && copy.ends_with('}')).then(|| Arm {
-            unit: *index,
-            body: body.byte_range(),
-            labels,
-            text: copy.to_owned(),
-        })
-    }
-
-    /// The units with every arm in front of the body that it copies.
-    fn bundle(&self, arms: &BTreeMap<usize, Arm>) -> Changes {
-        let mut edits: BTreeMap<usize, Edits> = BTreeMap::new();
-        for (version, arm) in arms {
-            let labels: String = arm.labels.iter().map(|label| format!("__label__ {label}; ")).collect();
-            // Without its own line markers, every error in the copy bears the version's name.
-            let copy: Vec<&str> = arm.text.lines().filter(|line| !line.starts_with("# ")).collect();
-            let place = self.units[arm.unit].locate(arm.body.start);
-            let before = format!(
-                "{{ if (__sl_mutant == {}) {{ {labels}\n# 1 \"<version {version}>\"\n{}\n# {} \"{}\"\n}} else ",
-                version + 1,
-                copy.join("\n"),
-                place.line,
-                place.file.replace(['"', '\\'], "_"),
-            );
-            edits.entry(arm.unit).or_default().wrap(arm.body.clone(), before, " }");
-        }
-        let text = |(index, edits): (usize, Edits)| {
-            let unit = &self.units[index];
-            let linkage = if unit.language() == Language::C { "" } else { "\"C\" " };
-            (index, format!("extern {linkage}unsigned __sl_mutant;\n{}", edits.apply(unit.text())))
-        };
-        edits.into_iter().map(text).collect()
+        let alone =
+            |(&version, copy): (&usize, &BodyCopy)| Ok((version, self.alone(&vec![copy.written_out(&self.units)])?));
+        built.extend(in_order(doubtful.par_iter().map(alone))?);
+        Ok(built)
     }
 
     fn alone(&self, changes: &Changes) -> Result<Verdict<Variant>> {
@@ -196,10 +193,6 @@ impl<'a> Baseline<'a> {
             Err(rejection) => Ok(Err(rejection)),
         }
     }
-}
-
-fn blamed(rejection: &Rejection) -> impl Iterator<Item = usize> {
-    rejection.errors().filter_map(|(file, _)| file.strip_prefix("<version ")?.strip_suffix('>')?.parse().ok())
 }
 
 /// Runs each test on the variants that it reaches. The result has one row a test and one cell a variant.

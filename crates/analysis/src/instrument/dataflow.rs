@@ -116,8 +116,10 @@ impl<'a> Walker<'a, '_> {
 
     /// Probes a use. An object of class type counts only if the `whole` of it is meant.
     pub(super) fn read(&mut self, place: Node<'a>, whole: bool) {
-        let slot = self.use_site(place);
-        self.touch(place, "0", slot, whole);
+        if !self.is_quiet() {
+            let slot = self.use_site(place);
+            self.touch(place, "0", slot, whole);
+        }
     }
 
     /// Probes the expression `change`, which defines `target`, after reading it if it `reads`.

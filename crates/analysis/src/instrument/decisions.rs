@@ -134,6 +134,9 @@ impl<'a> Walker<'a, '_> {
 
     /// Probes each condition of a logical expression.
     pub(super) fn conditions(&mut self, decision: Node<'a>) {
+        if self.is_quiet() {
+            return;
+        }
         let mut conditions = Vec::new();
         split(decision, Vec::new(), &mut conditions);
         if conditions.len() > MAX_CONDITIONS {

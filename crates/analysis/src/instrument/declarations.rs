@@ -21,7 +21,13 @@ impl<'a> Walker<'a, '_> {
                 return names.into_iter().map(define).collect();
             }
         }
-        let declarator = body.parent().and_then(|function| function.child_by_field_name("declarator"));
+        let owner = body.parent();
+        if let Some(caught) = owner.and_then(|handler| handler.child_by_field_name("parameters")) {
+            return self.define_parameters(children(caught));
+        }
+        let function =
+            owner.and_then(|owner| if owner.kind() == "try_statement" { owner.parent() } else { Some(owner) });
+        let declarator = function.and_then(|function| function.child_by_field_name("declarator"));
         self.define_parameters(declarator.map(parameters).unwrap_or_default())
     }
 
@@ -63,7 +69,9 @@ impl<'a> Walker<'a, '_> {
 
     fn bring_in(&mut self, name: &'a str, position: usize, variable: Option<Variable>, initialized: bool) -> String {
         self.locals.push((name, variable));
-        let Some(variable) = variable.filter(|variable| !variable.reference) else { return String::new() };
+        let Some(variable) = variable.filter(|variable| !variable.reference && !self.is_quiet()) else {
+            return String::new();
+        };
         let slot = if initialized { self.slots(1) } else { UNUSED };
         if initialized {
             self.site(Kind::Definition, slot, position, name.to_owned());
@@ -74,6 +82,9 @@ impl<'a> Walker<'a, '_> {
 
     pub(super) fn declaration(&mut self, node: Node<'a>) {
         let text = self.unit.text();
+        if self.text(node).starts_with("__label__") {
+            return;
+        }
         let declarators = fields(node, "declarator");
         if let Some(kind) = node.child_by_field_name("type") {
             let name = kind.child_by_field_name("name").filter(|_| kind.kind() == "template_type").unwrap_or(kind);
@@ -87,7 +98,7 @@ impl<'a> Walker<'a, '_> {
             for (name, variable) in declarators.into_iter().map(|declarator| declared(node, declarator, text)) {
                 self.locals.push((self.text(name), variable.filter(|variable| followed && !variable.read_only)));
             }
-            return;
+            return self.lambdas(node);
         }
         if let Some(register) = children(node).into_iter().find(|child| self.text(*child) == "register") {
             let is_type = node.child_by_field_name("type") == Some(register);
@@ -101,6 +112,14 @@ impl<'a> Walker<'a, '_> {
         let around = self.output.edits.reserve(node.byte_range());
         let (uses, definitions) = self.declarators(node, declarators);
         self.output.edits.fill(around, as_statement(&(start + &uses)), as_statement(&definitions));
+    }
+
+    /// Brings the names of a statement without probes into scope, as names whose storage is not followed.
+    pub(super) fn hide_names(&mut self, statement: Node<'a>) {
+        for declarator in fields(statement, "declarator").into_iter().filter(|_| statement.kind() == "declaration") {
+            let (name, _) = declared(statement, declarator, self.unit.text());
+            self.locals.push((self.text(name), None));
+        }
     }
 
     /// Probes the declaration in `if (T x = e)` as a statement that starts with `first`. Returns the name.
@@ -189,8 +208,8 @@ impl<'a> Walker<'a, '_> {
             ("function_definition", &[.., body]) => {
                 let name = node.child_by_field_name("declarator").and_then(|outer| declarators(outer).pop());
                 match name.filter(|_| body.kind() == "compound_statement") {
-                    Some(_) if has_word(node, self.unit.text(), "constexpr") => {
-                        self.skip(node, "a local method is constexpr")
+                    Some(_) if has_word(node, self.unit.text(), "consteval") => {
+                        self.skip(node, "it is consteval, so only the compiler runs it")
                     }
                     Some(name) => self.nested_function(self.text(name), name.start_byte(), body, Vec::new()),
                     None => {}

@@ -10,7 +10,7 @@ use tree_sitter::Node;
 
 use super::Walker;
 use super::decisions::is_logical;
-use crate::syntax::{children, operator, token, without_parentheses};
+use crate::syntax::{children, operator, preorder, token, without_parentheses};
 
 /// What looks like a call but does not evaluate its arguments.
 const UNEVALUATED: [&str; 7] = ["typeid", "noexcept", "decltype", "typeof", "__typeof__", "__typeof", "__alignof__"];
@@ -44,6 +44,9 @@ impl<'a> Walker<'a, '_> {
 
     /// Walks an expression whose value is read, unless it is `discarded`.
     pub(super) fn expression(&mut self, node: Node<'a>, discarded: bool) {
+        if self.is_quiet() {
+            return;
+        }
         if self.is_place(node) && node.kind() != "parenthesized_expression" {
             return self.read(node, true);
         }
@@ -52,6 +55,9 @@ impl<'a> Walker<'a, '_> {
             ("comma_expression", &[left, right]) => {
                 self.expression(left, true);
                 self.sequenced(right, "", discarded);
+            }
+            ("assignment_expression", &[_, value]) if self.unit.keyword(node).is_some() => {
+                self.expression(value, false)
             }
             ("assignment_expression", &[target, value]) => {
                 self.write(node, target, operator(node) != "=", discarded);
@@ -68,7 +74,7 @@ impl<'a> Walker<'a, '_> {
                 } else {
                     self.expression(test, false);
                 }
-                arms.iter().for_each(|arm| self.sequenced(*arm, "", false));
+                arms.iter().for_each(|arm| self.choice(*arm));
             }
             ("call_expression", &[callee, arguments]) => self.call(node, callee, arguments, discarded),
             ("cast_expression", &[kind, value]) => match children(value)[..] {
@@ -81,12 +87,7 @@ impl<'a> Walker<'a, '_> {
             ("pointer_expression", &[operand]) if operator(node) == "&" => self.address(operand),
             ("pointer_expression" | "field_expression" | "subscript_expression", _) => self.address(node),
             ("initializer_pair" | "compound_literal_expression", &[.., value]) => self.expression(value, false),
-            ("lambda_expression", &[.., body]) => {
-                // Naming an outer constant does not capture it, but taking its address would.
-                let visible =
-                    self.locals.iter().map(|(name, variable)| (*name, variable.filter(|found| !found.read_only)));
-                self.nested_function("lambda", node.start_byte(), body, visible.collect());
-            }
+            ("lambda_expression", _) => self.lambdas(node),
             ("compound_statement", _) if !self.unit.is_system(node.start_byte()) => {
                 self.skip(node, "the inside of a statement expression is not measured");
             }
@@ -101,10 +102,36 @@ impl<'a> Walker<'a, '_> {
                 | "new_expression"
                 | "new_declarator"
                 | "delete_expression"
+                | "co_await_expression"
                 | "extension_expression",
                 _,
             ) => self.operands(node),
             _ => {}
+        }
+    }
+
+    /// Walks an arm of `?:`. With a probe in front, a `throw` would no longer take the type of the other arm.
+    fn choice(&mut self, arm: Node<'a>) {
+        let inner = without_parentheses(arm);
+        if self.unit.keyword(inner) != Some("throw") {
+            return self.sequenced(arm, "", false);
+        }
+        // An object that is thrown by name is moved, and would be copied after a comma.
+        let may_move = |value: &Node<'a>| self.variable(*value).is_some_and(|variable| !variable.arithmetic);
+        if let Some(value) = inner.child_by_field_name("right").filter(|value| !may_move(value)) {
+            self.sequenced(value, "", false);
+        }
+    }
+
+    /// Probes the lambdas in a node, and nothing else of it.
+    pub(super) fn lambdas(&mut self, node: Node<'a>) {
+        let is_lambda = |node: Node<'_>| node.kind() == "lambda_expression";
+        let enters = |node: Node<'_>| !is_lambda(node) && node.kind() != "field_declaration_list";
+        for lambda in preorder(node, enters).filter(|node| is_lambda(*node)) {
+            let Some(body) = lambda.child_by_field_name("body") else { continue };
+            // Naming an outer constant does not capture it, but taking its address would.
+            let visible = self.locals.iter().map(|(name, variable)| (*name, variable.filter(|found| !found.read_only)));
+            self.nested_function("lambda", lambda.start_byte(), body, visible.collect());
         }
     }
 

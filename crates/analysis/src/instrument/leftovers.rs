@@ -43,6 +43,7 @@ impl Instrumented {
             let is_function = matches!(node.kind(), "lambda_expression" | "function_definition");
             if is_function
                 && let Some(body) = children(node).pop().filter(|last| last.kind().ends_with("_statement"))
+                && !self.listed.contains(&body.byte_range())
                 && functions.range(node.start_byte()..body.start_byte()).next().is_none()
             {
                 self.skip(unit, function, node, "no probe can stand in this lambda or local method");

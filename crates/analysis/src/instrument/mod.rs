@@ -9,6 +9,7 @@ mod dataflow;
 mod decisions;
 mod declarations;
 mod expressions;
+mod jumps;
 mod leftovers;
 mod loops;
 mod statements;
@@ -18,8 +19,10 @@ use std::ops::Range;
 use suitelab_model::details::Skipped;
 use tree_sitter::Node;
 
+use self::jumps::Dispatch;
 use crate::graph::{Builder, ENTRY, Loose};
 use crate::paths::Numbering;
+use crate::pieces::{Part, tag};
 use crate::plan::{FunctionPlan, Kind, Site, Slot, UNUSED};
 use crate::symbols::{Symbols, Variable};
 use crate::syntax::one_line;
@@ -114,10 +117,21 @@ struct Walker<'a, 'o> {
     hoisted: String,
     frame_used: usize,
     frame_size: usize,
+    dispatch: Option<Dispatch<'a>>,
+    /// The first byte of the statement or body that the walk is in.
+    piece: usize,
 }
 
 impl<'a> Walker<'a, '_> {
     fn run(unit: &'a Unit, symbols: &'a Symbols<'a>, output: &mut Instrumented, head: Head<'a>, body: Node<'a>) {
+        let result = unit.result(body).filter(|_| unit.is_one_expression(body));
+        if unit.omits(body) || result.and_then(|result| result.parent()).is_some_and(|statement| unit.omits(statement))
+        {
+            return output.listed.extend(body.parent().into_iter().chain([body]).map(|node| node.byte_range()));
+        }
+        if unit.is_one_expression(body) && result.is_none() {
+            return output.skip(unit, &head.name, body, "in C++11, no probe can stand in this constexpr function");
+        }
         let (entry, first_edge, order) = (output.next_slot, output.next_slot + 1, output.plans.len());
         output.next_slot += 2;
         let mut walker = Walker {
@@ -135,19 +149,22 @@ impl<'a> Walker<'a, '_> {
             hoisted: String::new(),
             frame_used: FRAME_HEAD,
             frame_size: FRAME_HEAD,
+            dispatch: None,
+            piece: body.start_byte(),
         };
         walker.site(Kind::Function, entry, head.start, walker.name.clone());
         walker.site(Kind::Line, entry, head.start, walker.excerpt(head.start..body.start_byte()));
         walker.graph.open = vec![walker.graph.edge(ENTRY, "", first_edge)];
-        let parameters = walker.parameters(head.start, body);
-        walker.block(body);
+        if unit.is_tagged {
+            walker.output.edits.wrap(body.byte_range(), tag(walker.piece), "");
+        }
+        let first = format!("__sl_node(__sl_f, {entry}, {first_edge}), {}", walker.parameters(head.start, body));
+        match result {
+            Some(result) => walker.one_expression(result, &first),
+            None => walker.statements(body, &first),
+        }
 
-        let Walker { name, mut sites, graph, frame_size, output, .. } = walker;
-        let frame = format!("unsigned long __sl_f[{frame_size}] = {{0}};");
-        let start = format!("{frame} __sl_node(__sl_f, {entry}, {first_edge}); {}", as_statement(&parameters));
-        let end = format!("__sl_node(__sl_f, {UNUSED}, {UNUSED});");
-        output.edits.wrap(body.start_byte()..body.start_byte() + 1, "", start);
-        output.edits.wrap(body.end_byte() - 1..body.end_byte(), end, "");
+        let Walker { name, mut sites, graph, output, .. } = walker;
         sites.sort_by_key(|site| site.position);
         let graph = graph.finish();
         let paths = Numbering::of(&graph);
@@ -159,9 +176,49 @@ impl<'a> Walker<'a, '_> {
         output.plans.insert(order, FunctionPlan { name, sites, graph, paths });
     }
 
+    /// Probes a function's body, and starts it with the frame and the probes `first`.
+    fn statements(&mut self, body: Node<'a>, first: &str) {
+        self.dispatch = self.dispatch_of(body);
+        self.block(body);
+        self.close_dispatch();
+        let start = format!("unsigned long __sl_f[{}] = {{0}};{}", self.frame_size, as_statement(first));
+        let end = format!("__sl_node(__sl_f, {UNUSED}, {UNUSED});");
+        self.output.edits.wrap(self.unit.opening(body), "", start);
+        self.output.edits.wrap(body.end_byte() - 1..body.end_byte(), end, "");
+    }
+
+    /// Probes a body that must stay one `return`. A temporary lends it a frame until the expression ends.
+    fn one_expression(&mut self, result: Node<'a>, first: &str) {
+        let statement = result.parent().unwrap_or(result);
+        let step = self.step(statement.byte_range(), true);
+        let around = self.output.edits.reserve(result.byte_range());
+        self.enter(statement.start_byte(), result.byte_range());
+        let uses = self.collect(|walker| walker.expression(result, false));
+        let frame = format!("__sl_frame<{}>()", self.frame_size);
+        let before = format!("(__builtin_is_constant_evaluated() ? (void)0 : (void){frame}, {first}");
+        let before = before + &self.end_at_exit(step) + &uses;
+        self.output.edits.fill(around, before, ")");
+    }
+
+    /// Notes that the walk is in the piece that starts at this byte, and returns the one that it was in.
+    fn enter(&mut self, piece: usize, range: Range<usize>) -> usize {
+        if self.unit.is_tagged {
+            self.output.edits.wrap(range, tag(piece), tag(self.piece));
+        }
+        std::mem::replace(&mut self.piece, piece)
+    }
+
+    /// Whether the variables and conditions of the current piece take no probes.
+    fn is_quiet(&self) -> bool {
+        self.unit.omitted.contains(&(self.piece, Part::Inside))
+    }
+
     /// Probes a lambda or a local class's method as a function of its own.
     fn nested_function(&mut self, name: &str, start: usize, body: Node<'a>, visible: Vec<Local<'a>>) {
         let head = Head { name: format!("{}::{name}", self.name), start, class: self.class, visible };
+        if self.unit.is_tagged {
+            self.output.edits.wrap(body.byte_range(), "", tag(self.piece));
+        }
         Walker::run(self.unit, self.symbols, self.output, head, body);
     }
 

@@ -6,7 +6,8 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 use super::{Enclosing, Step, Switch, Walker, as_statement};
-use crate::graph::{EXIT, Loose};
+use crate::graph::EXIT;
+use crate::pieces::STATEMENTS;
 use crate::plan::{Kind, UNUSED};
 use crate::syntax::{children, has_word, token};
 
@@ -47,20 +48,27 @@ impl<'a> Walker<'a, '_> {
     }
 
     pub(super) fn statement(&mut self, node: Node<'a>) {
+        if self.unit.omits(node) {
+            self.output.listed.push(node.byte_range());
+            return self.hide_names(node);
+        }
         let (frame_used, outer) = (self.frame_used, self.locals.len());
+        let is_piece = STATEMENTS.contains(&node.kind());
+        let piece = if is_piece { self.enter(node.start_byte(), node.byte_range()) } else { self.piece };
         match node.kind() {
             "compound_statement" => self.block(node),
             "declaration" => self.declaration(node),
-            "expression_statement" => {
-                if let Some(expression) = children(node).pop() {
-                    self.expression_statement(expression, node.byte_range());
-                }
-            }
+            "expression_statement" => match children(node).pop() {
+                Some(jump) if self.unit.keyword(jump) == Some("goto") => self.computed_goto(node, jump),
+                Some(expression) => self.expression_statement(expression, node.byte_range()),
+                None => {}
+            },
             "return_statement" | "throw_statement" => self.leave(node),
             "break_statement" | "continue_statement" | "goto_statement" => self.jump(node),
             "labeled_statement" | "attributed_statement" => {
-                let label = node.child_by_field_name("label").map(|label| Loose::Label(self.text(label).to_owned()));
-                self.graph.open.extend(label);
+                if let Some(label) = node.child_by_field_name("label") {
+                    self.label(node, label);
+                }
                 if let Some(inner) = children(node).pop() {
                     self.statement(inner);
                 }
@@ -75,7 +83,6 @@ impl<'a> Walker<'a, '_> {
                     "do_statement" => self.do_loop(node),
                     "for_statement" => self.for_loop(node),
                     "for_range_loop" => self.range_loop(node),
-                    "function_definition" | "co_return_statement" | "co_yield_statement" => None,
                     _ => return self.local_types(node),
                 };
                 self.locals.truncate(outer);
@@ -84,7 +91,7 @@ impl<'a> Walker<'a, '_> {
                 }
             }
         }
-        self.frame_used = frame_used;
+        (self.frame_used, self.piece) = (frame_used, piece);
     }
 
     pub(super) fn expression_statement(&mut self, expression: Node<'a>, range: Range<usize>) {
@@ -98,7 +105,7 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// No probe can follow such a statement, so its edge counts as it starts.
-    fn end_at_exit(&mut self, step: Step) -> String {
+    pub(super) fn end_at_exit(&mut self, step: Step) -> String {
         let start = self.go_on(step, "");
         self.graph.lead_to(EXIT);
         format!("{start}__sl_node(__sl_f, {UNUSED}, {UNUSED}), ")
@@ -159,6 +166,13 @@ impl<'a> Walker<'a, '_> {
 
     fn if_statement(&mut self, node: Node<'a>) -> Option<()> {
         let (clause, consequence) = (Clause::of(node)?, node.child_by_field_name("consequence")?);
+        let alternative = node.child_by_field_name("alternative").and_then(|clause| children(clause).pop());
+        if self.text(clause.parentheses).ends_with("consteval") {
+            // Only one of its blocks ever runs.
+            let running = if self.text(clause.test) == "consteval" { alternative } else { Some(consequence) };
+            running.into_iter().for_each(|block| self.body(block, ""));
+            return Some(());
+        }
         let at_compile_time = has_word(node, self.unit.text(), "constexpr");
         if at_compile_time && clause.test.kind() == "declaration" {
             return None;
@@ -177,7 +191,6 @@ impl<'a> Walker<'a, '_> {
         let [when_true, when_false] = [(true, outcomes), (false, outcomes + 1)].map(|(value, slot)| {
             (constant != Some(!value)).then(|| self.graph.edge(step.node, &value.to_string(), slot))
         });
-        let alternative = node.child_by_field_name("alternative").and_then(|clause| children(clause).pop());
         if alternative.is_none() && !probed {
             self.output.edits.wrap(consequence.byte_range(), "", format!(" else{}", as_statement(&arm(outcomes + 1))));
         }
@@ -205,10 +218,10 @@ impl<'a> Walker<'a, '_> {
         self.block(body);
         let Enclosing { breaks, switch, .. } = self.enclosing.pop()?;
         self.graph.open.extend(breaks);
-        if !switch?.has_default {
-            let arm = self.arm(step.node, marker, "default", body.end_byte() - 1);
-            self.output.edits.fill(after, "", arm);
-        }
+        let has_default = switch?.has_default;
+        let arm = if has_default { String::new() } else { self.arm(step.node, marker, "default", body.end_byte() - 1) };
+        // The body may have no braces of its own.
+        self.output.edits.fill(after, "{", format!("}}{arm}"));
         Some(())
     }
 

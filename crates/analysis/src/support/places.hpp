@@ -1,25 +1,5 @@
-template <class T> struct __sl_kind { enum { code = 0 }; };
-template <class T> struct __sl_kind<const T> : __sl_kind<T> {};
-template <class T> struct __sl_kind<volatile T> : __sl_kind<T> {};
-template <class T> struct __sl_kind<const volatile T> : __sl_kind<T> {};
-template <> struct __sl_kind<signed char> { enum { code = 1 }; };
-template <> struct __sl_kind<short> { enum { code = 1 }; };
-template <> struct __sl_kind<int> { enum { code = 1 }; };
-template <> struct __sl_kind<long> { enum { code = 1 }; };
-template <> struct __sl_kind<long long> { enum { code = 1 }; };
-template <> struct __sl_kind<wchar_t> { enum { code = 1 }; };
-template <> struct __sl_kind<bool> { enum { code = 2 }; };
-template <> struct __sl_kind<unsigned char> { enum { code = 2 }; };
-template <> struct __sl_kind<unsigned short> { enum { code = 2 }; };
-template <> struct __sl_kind<unsigned> { enum { code = 2 }; };
-template <> struct __sl_kind<unsigned long> { enum { code = 2 }; };
-template <> struct __sl_kind<unsigned long long> { enum { code = 2 }; };
 template <> struct __sl_kind<char16_t> { enum { code = 2 }; };
 template <> struct __sl_kind<char32_t> { enum { code = 2 }; };
-template <> struct __sl_kind<float> { enum { code = 3 }; };
-template <> struct __sl_kind<double> { enum { code = 3 }; };
-template <> struct __sl_kind<long double> { enum { code = 3 }; };
-template <> struct __sl_kind<char> { enum { code = 4 }; };
 
 // An incomplete type has no size to follow, and an array stands only for its address.
 template <class T> auto __sl_size(T *, int) -> decltype(sizeof(T)) { return sizeof(T); }
@@ -38,12 +18,10 @@ template <class T> struct __sl_storage<T &> {
     }
 };
 
-// Both return a reference for an lvalue and a value for a temporary.
-template <class T> T __sl_place(unsigned long *held, unsigned use, bool whole, T &&place) {
-    __sl_storage<T>::touch(held, use, whole, place);
-    return static_cast<T &&>(place);
+// Both return a reference for an lvalue and a value for a temporary. Each is one statement, as C++11 asks.
+template <class T> SL_CONSTEXPR T __sl_place(unsigned long *held, unsigned use, bool whole, T &&place) {
+    return SL_IN_COMPILER ? (void)0 : __sl_storage<T>::touch(held, use, whole, place), static_cast<T &&>(place);
 }
-template <class T> T __sl_then(unsigned long *held, unsigned definition, T &&result) {
-    __sl_commit(held, definition);
-    return static_cast<T &&>(result);
+template <class T> SL_CONSTEXPR T __sl_then(unsigned long *held, unsigned definition, T &&result) {
+    return (void)__sl_commit(held, definition), static_cast<T &&>(result);
 }

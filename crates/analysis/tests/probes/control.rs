@@ -31,6 +31,32 @@ fn a_switch_counts_the_arm_jumped_to_and_not_those_fallen_into() {
 }
 
 #[test]
+fn computed_gotos_share_one_dispatch_with_a_branch_to_each_label() {
+    let source = "int main() { static void *next[] = {&&again, &&done}; int n = getchar() - '0';
+        goto *next[n == 0];
+        again: n--;
+        goto *next[n == 0];
+        done: return 0; }";
+    let measured = C.run(source, &["0", "1", "2"]);
+    let expected = ["FN1-entry>S1", "S1>S2", "S2>S3", "S4>S5", "S5>S3", "S6>FN1-exit", "S3>S4 again", "S3>S6 done"];
+    assert_eq!(edges(&measured), expected);
+    assert_eq!(measured.rows("edge"), ["11100101", "11111111", "11111111"]);
+    assert_eq!(measured.rows("branch"), ["01", "11", "11"]);
+    assert_eq!([0, 1, 2].map(|test| measured.covered("path", test).len()), [1, 2, 3]);
+}
+
+#[test]
+fn labels_may_end_a_block_and_functions_may_nest() {
+    let source = "int main() { int n = getchar() - '0';
+        int twice(int m) { return 2 * m; }
+        { if (n) goto end; n = twice(n); end: }
+        return 0; }";
+    let measured = C.run(source, &["0", "1"]);
+    assert_eq!(measured.0.details.skipped, []);
+    assert_eq!(measured.rows("function"), ["11", "10"]);
+}
+
+#[test]
 fn loops_and_jumps_make_their_edges() {
     let source = "int main() { int i;
         for (i = 0; i < 3; i++) { if (i) continue; }

@@ -27,13 +27,50 @@ fn the_scope_chooses_by_file_and_by_name() {
 #[test]
 fn what_cannot_be_probed_is_reported() {
     let deep = format!("int deep(int x) {{ return {}x; }}", "x + ".repeat(5000));
-    let text = format!(
-        "constexpr int one() {{ return 1; }}\nint broken() {{ return 1 +; }}\n{deep}\nvoid guarded() try {{}} catch (...) {{}}"
-    );
+    let text = format!("consteval int one() {{ return 1; }}\nint broken() {{\nreturn 1 +; }}\n{deep}");
     let unit = parse(&text, Language::Cpp, &Scope::default());
     let skipped: Vec<_> = unit.skipped().iter().map(|entry| (entry.line, entry.function.as_str())).collect();
-    assert_eq!(skipped, [(1, "one"), (2, "broken"), (3, "deep"), (4, "guarded")]);
-    assert!(unit.functions().is_empty());
+    assert_eq!(skipped, [(1, "one"), (3, "broken"), (4, "deep")]);
+    assert_eq!(unit.functions().iter().map(|function| &function.name).collect::<Vec<_>>(), ["broken"]);
+}
+
+#[test]
+fn an_error_in_any_statement_hides_that_statement_alone() {
+    let lines = [
+        "int f(int x) {",
+        "int y = x;",
+        "if (x) y = 1; else",
+        "y = 2;",
+        "do",
+        "x = x - 1;",
+        "while (0); switch (x) { case 1:",
+        "y = 3;",
+        "} auto g = [&] {",
+        "y = 4;",
+        "}; again:",
+        "y = 5;",
+        "return y = 6; }",
+        "int later() { return 0; }",
+    ];
+    for (index, line) in lines.iter().enumerate().filter(|(_, line)| line.contains(" = ") && !line.contains("[&]")) {
+        for junk in [" = @ ", " = else ", " = ? : "] {
+            let damaged = line.replace(" = ", junk);
+            let text = [&lines[..index], &[&*damaged], &lines[index + 1..]].concat().join("\n");
+            let unit = parse(&text, Language::Cpp, &Scope::default());
+            let skipped: Vec<_> = unit.skipped().iter().map(|entry| (entry.line as usize, &*entry.function)).collect();
+            assert_eq!((skipped, unit.functions().len()), (vec![(index + 1, "f")], 2), "{damaged}");
+        }
+    }
+}
+
+#[test]
+fn a_head_that_the_parser_does_not_understand_costs_no_body() {
+    for head in ["auto f(int x) -> @ else ? int", "template <class T = if ? while> int f(int x, T = do for)"] {
+        let text = format!("namespace n {{ struct S {{ {head} {{ return x; }} int g() {{ return 1; }} }}; }}");
+        let unit = parse(&text, Language::Cpp, &Scope::default());
+        let names: Vec<_> = unit.functions().iter().map(|function| &function.name).collect();
+        assert_eq!(names, ["n::S::f", "n::S::g"], "{head}");
+    }
 }
 
 #[test]
@@ -104,5 +141,5 @@ fn lambdas_and_decisions_out_of_reach_are_listed() {
             return S(two()).n + sum(three); }";
     let skipped = CPP.run(source, &[""]).0.details.skipped;
     let places: Vec<_> = skipped.iter().map(|entry| (entry.line, entry.function.as_str())).collect();
-    assert_eq!(places, [(1, "lambda"), (2, "S::S"), (3, "sum"), (4, "main"), (6, "main")]);
+    assert_eq!(places, [(2, "S::S"), (3, "sum"), (6, "main")]);
 }

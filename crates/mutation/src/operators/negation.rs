@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use crate::change::Change;
-use crate::syntax::{condition, is_literal};
+use crate::syntax::{condition, is_literal, text};
 use crate::types::Types;
 
 pub(super) fn mutate(types: &Types, node: Node) -> Option<Vec<Change>> {
@@ -15,6 +15,7 @@ pub(super) fn mutate(types: &Types, node: Node) -> Option<Vec<Change>> {
     let negates = condition(decision) == Some(node)
         && decision.kind() != "switch_statement"
         && !is_literal(node)
+        && !text(types.unit, node).split(|c: char| c != '_' && !c.is_alphanumeric()).any(|word| word == "consteval")
         && !types.unit.is_system(decision.start_byte());
     negates.then(|| vec![Change::negate(node)])
 }

@@ -19,7 +19,8 @@ pub(super) fn mutate<'a>(types: &Types<'a>, node: Node<'a>) -> Option<Vec<Change
         .into_iter()
         .any(|(operand, other)| is_null(operand, other) || types.of(operand) == Type::Iterator);
     let equality = OPERATORS[..2].contains(&binary.operator());
-    // The tree shows `<` for a `>` that would read as the end of template arguments.
-    let present = if binary.operator() == "<" { text(types.unit, binary.token) } else { binary.operator() };
+    // The tree swaps a `<` or a `>` that would read as a bracket of template arguments.
+    let present =
+        if matches!(binary.operator(), "<" | ">") { text(types.unit, binary.token) } else { binary.operator() };
     Some(Change::operators_but(binary, present, if unordered && equality { &OPERATORS[..2] } else { &OPERATORS }))
 }

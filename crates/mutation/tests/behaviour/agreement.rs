@@ -4,7 +4,7 @@ use suitelab_mutation::{Schemata, with_steps};
 
 use crate::harness::{Subject, run};
 
-/// Compares every `stride`th mutant, and each that was dropped, and returns the lines of those built singly.
+/// Compares every `stride`th mutant, and each that has no arm, and returns the lines of those built singly.
 fn compare(subject: &Subject, inputs: &[&str], stride: usize) -> Vec<u32> {
     let schemata = Schemata::plan(&subject.units, &[]).unwrap();
     let built = subject.build_schemata(&schemata);
@@ -20,10 +20,7 @@ fn compare(subject: &Subject, inputs: &[&str], stride: usize) -> Vec<u32> {
     let (mut singly, mut kills) = (Vec::new(), 0);
     for (index, mutant) in schemata.mutants().iter().enumerate() {
         let has_arm = !schemata.is_single(index) && !built.dropped.contains(&index);
-        if !has_arm && !built.invalid.contains(&index) {
-            singly.push(mutant.line);
-        }
-        if index % stride != 0 && !built.dropped.contains(&index) {
+        if index % stride != 0 && has_arm {
             continue;
         }
         let mut sources = stepped.clone();
@@ -35,7 +32,7 @@ fn compare(subject: &Subject, inputs: &[&str], stride: usize) -> Vec<u32> {
                 continue;
             }
         };
-        assert!(!built.invalid.contains(&index), "{mutant:?} compiles");
+        singly.extend((!has_arm).then_some(mutant.line));
         for (input, (original, reached)) in inputs.iter().zip(&originals) {
             let expected = run(&single, None, input).0;
             assert!(reached.contains(&index) || expected == *original, "{mutant:?} is reached");
@@ -95,7 +92,7 @@ fn an_arm_of_another_type_does_not_promote_the_original() {
     let minus: Vec<usize> =
         (0..schemata.mutants().len()).filter(|&index| schemata.mutants()[index].replacement == "n - 1").collect();
     assert_eq!(run(&built.binary, None, "").0.output, "3 3");
-    assert!(built.dropped.contains(&minus[0]) && !built.invalid.contains(&minus[0]));
+    assert!(built.dropped.contains(&minus[0]));
     assert_eq!(run(&built.binary, Some(minus[1]), "").0.output, "3 3.5");
 }
 

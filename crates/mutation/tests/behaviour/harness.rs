@@ -30,7 +30,6 @@ pub(crate) struct Run {
 pub(crate) struct Built {
     pub(crate) binary: PathBuf,
     pub(crate) dropped: BTreeSet<usize>,
-    pub(crate) invalid: BTreeSet<usize>,
 }
 
 impl Subject {
@@ -68,15 +67,14 @@ impl Subject {
     }
 
     pub(crate) fn build_schemata(&self, schemata: &Schemata) -> Built {
-        let (mut dropped, mut invalid) = (BTreeSet::new(), BTreeSet::new());
+        let mut dropped = BTreeSet::new();
         loop {
             let sources: Vec<String> = (0..self.units.len()).map(|unit| schemata.source(unit, &dropped)).collect();
             match self.build("schemata", &sources) {
-                Ok(binary) => return Built { binary, dropped, invalid },
+                Ok(binary) => return Built { binary, dropped },
                 Err(stderr) => {
                     assert!(!schemata.blamed(&stderr).is_subset(&dropped), "{stderr}");
                     dropped.extend(schemata.blamed(&stderr));
-                    invalid.extend(schemata.invalid(&stderr));
                 }
             }
         }

@@ -1,5 +1,8 @@
 //! Samples, audits, equivalence and the places of mutants.
 
+mod constructs;
+mod fallback;
+
 use std::collections::BTreeMap;
 
 use suitelab_formats::{dataset_files, read_dataset};

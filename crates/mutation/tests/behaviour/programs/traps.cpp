@@ -7,7 +7,7 @@ int bump() { return total += 10; }
 const char *pick(long *) { return "pointer"; }
 const char *pick(...) { return "other"; }
 int &larger(int &a, int &b) { return a > b ? a : b; }
-constexpr int square(int n) { return n * n; }
+constexpr int square(int n) { return n * n; } // singly
 
 struct Noisy {
     double value;
