@@ -176,6 +176,16 @@ impl Probes {
         Ok(TestCoverage { counts, pairs, paths })
     }
 
+    /// How many of the tests run the first code at or after a line, if that is in a function with probes.
+    pub fn reaching<'t>(&self, file: &str, line: u32, tests: impl Iterator<Item = &'t TestCoverage>) -> Option<usize> {
+        let has_begun = |plan: &&FunctionPlan| plan.sites.first().is_some_and(|head| head.location.line <= line);
+        let sites = self.functions.iter().filter(has_begun).flat_map(|plan| &plan.sites);
+        let later =
+            sites.filter(|site| site.kind == Kind::Line && site.location.file == file && site.location.line >= line);
+        let slot = later.min_by_key(|site| site.location.line)?.slot;
+        Some(tests.filter(|test| test.count(slot) > 0).count())
+    }
+
     /// Adds every criterion and its details to a dataset whose tests are those of `tests`, in order.
     pub fn assemble(&self, tests: &[TestCoverage], dataset: &mut Dataset) {
         Assembler::run(&self.functions, tests, dataset);

@@ -2,7 +2,7 @@
 //! expressions, or else that statement, or else its function.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
@@ -13,7 +13,10 @@ use suitelab_mutation::with_steps;
 
 use crate::builder::{Builder, in_order};
 use crate::compiler::{Rejection, Verdict};
-use crate::narrowing::{Additions, Agrees, Omitted, Rebuilder, narrow};
+use crate::narrowing::{Additions, Check, Omitted, Rebuilder, narrow};
+
+pub(crate) const PROBES: &str = "coverage probes";
+pub(crate) const STEPS: &str = "steps counted";
 
 /// Tells each unit which C++ the compiler takes with its flags.
 pub(crate) fn in_dialects(builder: &Builder<'_>, units: Vec<Unit>) -> Result<Vec<Unit>> {
@@ -38,11 +41,11 @@ pub(crate) struct Probed {
 }
 
 impl Probed {
-    pub(crate) fn build(builder: &Builder<'_>, units: &[Unit], agrees: Agrees<'_>) -> Result<Self> {
-        let probing = Probing(Trials::new(builder, units, agrees));
-        let (built, omitted) = narrow(&probing)?;
-        let (probes, program) = built.map_err(|rejection| builder.cannot_instrument("coverage probes", &rejection))?;
-        Ok(Self { probes, program, skipped: probing.0.skipped(&omitted, "coverage probes") })
+    pub(crate) fn build(builder: &Builder<'_>, units: &[Unit], check: &Check<'_>) -> Result<Self> {
+        let probing = Probing(Trials::new(builder, units));
+        let (built, omitted) = narrow(&probing, check)?;
+        let (probes, program) = built.map_err(|rejection| builder.cannot_instrument(PROBES, &rejection))?;
+        Ok(Self { probes, program, skipped: probing.0.skipped(&omitted, PROBES) })
     }
 }
 
@@ -55,11 +58,11 @@ pub(crate) struct Uncounted {
 }
 
 impl Uncounted {
-    pub(crate) fn find(builder: &Builder<'_>, units: &[Unit], agrees: Agrees<'_>) -> Result<Self> {
-        let stepping = Stepping(Trials::new(builder, units, agrees));
-        let (built, omitted) = narrow(&stepping)?;
-        built.map_err(|rejection| builder.cannot_instrument("steps counted", &rejection))?;
-        let skipped = stepping.0.skipped(&omitted, "steps counted");
+    pub(crate) fn find(builder: &Builder<'_>, units: &[Unit], check: &Check<'_>) -> Result<Self> {
+        let stepping = Stepping(Trials::new(builder, units));
+        let (built, omitted) = narrow(&stepping, check)?;
+        built.map_err(|rejection| builder.cannot_instrument(STEPS, &rejection))?;
+        let skipped = stepping.0.skipped(&omitted, STEPS);
         Ok(Self { pieces: stepping.0.pieces.into_inner().unwrap_or_default(), omitted: omitted.all, skipped })
     }
 
@@ -74,14 +77,13 @@ struct Trials<'a> {
     builder: &'a Builder<'a>,
     rebuilder: Rebuilder<'a>,
     units: &'a [Unit],
-    agrees: Agrees<'a>,
     /// Most programs never need them.
     pieces: OnceLock<Pieces>,
 }
 
 impl<'a> Trials<'a> {
-    fn new(builder: &'a Builder<'a>, units: &'a [Unit], agrees: Agrees<'a>) -> Self {
-        Self { builder, rebuilder: Rebuilder::new(builder, units.len()), units, agrees, pieces: OnceLock::new() }
+    fn new(builder: &'a Builder<'a>, units: &'a [Unit]) -> Self {
+        Self { builder, rebuilder: Rebuilder::new(builder, units.len()), units, pieces: OnceLock::new() }
     }
 
     fn pieces(&self) -> &Pieces {
@@ -91,6 +93,11 @@ impl<'a> Trials<'a> {
     fn without(&self, omitted: &BTreeSet<usize>) -> Vec<Unit> {
         let omit = |unit: &Unit| if omitted.is_empty() { unit.clone() } else { self.pieces().omit(unit, omitted) };
         self.units.iter().map(omit).collect()
+    }
+
+    fn place(&self, piece: usize) -> (String, u32) {
+        let listed = self.pieces().skipped(self.units, &[piece].into(), |_, _| String::new());
+        listed.into_iter().next().map(|entry| (entry.file, entry.line)).unwrap_or_default()
     }
 
     fn skipped(&self, omitted: &Omitted, additions: &str) -> Vec<Skipped> {
@@ -119,8 +126,12 @@ impl Additions for Probing<'_> {
         Ok(program.map(|program| (probes, program)))
     }
 
-    fn agrees(&self, (probes, program): &Self::Built) -> Result<bool> {
-        (self.0.agrees)(program, probes.shared_bytes())
+    fn program<'b>(&self, (probes, program): &'b Self::Built) -> (&'b Path, usize) {
+        (program, probes.shared_bytes())
+    }
+
+    fn place(&self, piece: usize) -> (String, u32) {
+        self.0.place(piece)
     }
 
     /// A line may hold many statements, so the probes are compiled once more with a name for each.
@@ -149,7 +160,11 @@ impl Additions for Stepping<'_> {
         self.0.rebuilder.program(|unit| with_steps(&units[unit]), None)
     }
 
-    fn agrees(&self, program: &PathBuf) -> Result<bool> {
-        (self.0.agrees)(program, 0)
+    fn program<'b>(&self, program: &'b PathBuf) -> (&'b Path, usize) {
+        (program, 0)
+    }
+
+    fn place(&self, piece: usize) -> (String, u32) {
+        self.0.place(piece)
     }
 }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use suitelab_analysis::Unit;
 use suitelab_model::details::SetAside;
 use suitelab_model::{Error, Result};
-use suitelab_mutation::{apply_fault, with_steps};
+use suitelab_mutation::apply_fault;
 
 use crate::builder::{Builder, in_order};
 use crate::caveats::fault_set_aside;
@@ -40,7 +40,8 @@ pub(crate) fn build_faults<'a>(
     let verdicts = baseline.build(all.len(), Blame::Confirm, |index| {
         let fault = &all[index];
         let units = faulty_units(builder, fault, included)?;
-        let changes = units.map(|units| units.iter().map(|(index, unit)| (*index, with_steps(unit))).collect());
+        let changes =
+            units.map(|units| units.iter().map(|(index, unit)| (*index, baseline.with_steps(*index, unit))).collect());
         let reason = match changes {
             _ if fault.file.is_empty() => "the faulty version does not differ from the original".to_owned(),
             Ok(changes) if !baseline.equals(&changes) => return Ok(changes),

@@ -18,6 +18,7 @@
 mod audit;
 mod batch;
 mod builder;
+mod builds;
 mod cache;
 mod caveats;
 mod channels;

@@ -7,28 +7,26 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rayon::prelude::*;
-use suitelab_analysis::{Probes, Unit};
+use suitelab_analysis::Unit;
 use suitelab_model::details::{Outcome, SeededFault};
 use suitelab_model::{Dataset, Matrix, Progress, Result, Silent};
 
 use crate::audit::audit;
 use crate::builder::{Builder, in_order};
+use crate::builds::{Builds, Counted, Originals};
 use crate::cache::Entry;
 use crate::checkpoints::Checkpoints;
 use crate::compiler::{Compiler, Compilers};
 use crate::describe::describe;
 use crate::equivalence::prune;
-use crate::faults::{build_faults, files_read};
+use crate::faults::files_read;
 use crate::inputs::Inputs;
-use crate::mutants::Mutants;
 use crate::oracle::Oracle;
 use crate::reference::Reference;
 use crate::server::Server;
-use crate::variants::{Baseline, run_variants};
+use crate::variants::run_variants;
 use crate::{Channels, Fault, Ingredients, SampleSize, Subject, caveats};
 
-const PROBES: &str = "coverage probes";
-const SCHEMATA: &str = "the mutants switched off";
 /// A program that includes one of these judges itself, and prints times that no oracle should compare.
 const FRAMEWORK_HEADERS: [&str; 7] = [
     "gtest.h",
@@ -148,13 +146,7 @@ fn measure_subject(
     let default_oracle = if judges_itself { Channels::VERDICT } else { Channels::OUTPUTS };
     let mut reference = Reference::new(subject, options, &plain, default_oracle)?;
 
-    let baseline = Baseline::new(&builder, &units)?;
-    let probes = Probes::plan(&units);
-    let (mutants, (faults, probed)) = rayon::join(
-        || Mutants::build(&builder, &baseline, &units),
-        || rayon::join(|| build_faults(&builder, &baseline, &included), || build_probed(&builder, &probes, &units)),
-    );
-    let (faults, mut mutants, probed) = (faults?, mutants?.shared(options.share), probed?);
+    let mut builds = Builds::new(&builder, units, &included)?;
     progress.advance(subject.tests.len() as u64);
 
     reference.screen()?;
@@ -162,10 +154,10 @@ fn measure_subject(
     inputs.has_gaps |= reference.is_blind;
     let options =
         &Options { inputs: (!inputs.has_gaps).then(|| (subject.digest(), inputs.digest())), ..options.clone() };
-    let runs = reference.compare(&mutants.program, SCHEMATA, mutants.list.len(), Ok)?;
-    let runs = reference.accept(runs)?;
-    let coverage = reference.compare(&probed, PROBES, probes.shared_bytes(), |run| probes.decode(&run.shared))?;
-    let mut coverage = reference.accept(coverage)?;
+    let Originals { runs, mut coverage } = builds.check(&mut reference)?;
+    let skipped: Vec<_> = builds.skipped().collect();
+    let (probes, Counted { units, baseline, mutants, faults }) = (builds.probed.probes, builds.counted);
+    let mut mutants = mutants.shared(options.share);
 
     let schemata = mutants.program.clone();
     let original = Server { shared_bytes: mutants.list.len(), ..Server::new(&schemata, subject, options) };
@@ -199,6 +191,7 @@ fn measure_subject(
     reference.record(&mut dataset);
     dataset.details.set_aside.extend(faults.set_aside);
     probes.assemble(&kept.iter().filter_map(|test| coverage.remove(test)).collect::<Vec<_>>(), &mut dataset);
+    dataset.details.skipped.extend(skipped);
     let names = faults.kept.iter().map(|fault| fault.name.clone()).collect();
     (dataset.faults, dataset.details.fault_outcomes) = detections(names, fault_outcomes);
     mutants.declare_sample(subject, &mut dataset);
@@ -214,13 +207,6 @@ fn measure_subject(
     dataset.details.sources = crate::source_text::read(&subject.dir, &dataset.details);
     caveats::add_to(&mut dataset);
     Ok((dataset, inputs))
-}
-
-fn build_probed(builder: &Builder<'_>, probes: &Probes, units: &[Unit]) -> Result<PathBuf> {
-    let refuse = |rejection| builder.cannot_instrument(PROBES, &rejection);
-    let mut objects = builder.compile_all(units, |unit| probes.source(unit))?.map_err(refuse)?;
-    objects.push(builder.kit.probes.clone());
-    builder.link(&objects)?.map_err(refuse)
 }
 
 /// The matrix of the cells that detect, and the outcomes; neither where there is no column.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::num::NonZeroUsize;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use suitelab_analysis::Unit;
 use suitelab_model::details::{Mutant, MutantStatus, Outcome};
@@ -14,7 +14,8 @@ use suitelab_mutation::Schemata;
 use crate::Subject;
 use crate::builder::Builder;
 use crate::compiler::{Rejection, Verdict, line_of_key};
-use crate::narrowing::{Additions, Agrees, Rebuilder, narrow};
+use crate::fallback::STEPS;
+use crate::narrowing::{Additions, Check, Rebuilder, narrow};
 use crate::oracle::Oracle;
 use crate::variants::{Baseline, Blame, Variant, run_variants};
 
@@ -36,7 +37,12 @@ pub(crate) struct Mutants {
 }
 
 impl Mutants {
-    pub(crate) fn build(builder: &Builder<'_>, baseline: &Baseline<'_>, units: &[Unit]) -> Result<Self> {
+    pub(crate) fn build(
+        builder: &Builder<'_>,
+        baseline: &Baseline<'_>,
+        units: &[Unit],
+        check: &Check<'_>,
+    ) -> Result<Self> {
         let subject = builder.subject;
         let mut all = Schemata::plan(units, &subject.operators)
             .map_err(|error| error.at(&subject.manifest, line_of_key(&subject.manifest, "operators")))?;
@@ -44,7 +50,7 @@ impl Mutants {
         let generated = all.mutants().len();
         let wanted = subject.mutants.sample.map_or(generated, |size| size.of(generated));
         if wanted == generated {
-            return Self::build_all(builder, baseline, units, all);
+            return Self::build_all(builder, baseline, units, all, check);
         }
 
         // The sample is the first valid mutants of one random order, so a larger sample holds a smaller one.
@@ -54,7 +60,7 @@ impl Mutants {
         let mut tried = if wanted == 0 { 0 } else { generated.min(wanted + wanted / 8 + 4) };
         loop {
             let kept: BTreeSet<usize> = order[..tried].iter().copied().collect();
-            let mut built = Self::build_all(builder, baseline, units, all.subset(&kept))?;
+            let mut built = Self::build_all(builder, baseline, units, all.subset(&kept), check)?;
             let new_index: BTreeMap<usize, usize> = kept.into_iter().zip(0..).collect();
             let mut valid = 0;
             for index in order[..tried].iter().map(|index| new_index[index]) {
@@ -72,11 +78,17 @@ impl Mutants {
         }
     }
 
-    fn build_all(builder: &Builder<'_>, baseline: &Baseline<'_>, units: &[Unit], schemata: Schemata) -> Result<Self> {
+    fn build_all(
+        builder: &Builder<'_>,
+        baseline: &Baseline<'_>,
+        units: &[Unit],
+        schemata: Schemata,
+        check: &Check<'_>,
+    ) -> Result<Self> {
         let mut list = schemata.mutants().to_vec();
         let rebuilder = Rebuilder::new(builder, units.len());
-        let (program, dropped) = narrow(&Arms { schemata: &schemata, rebuilder, agrees: baseline.agrees })?;
-        let program = program.map_err(|rejection| builder.cannot_instrument("steps counted", &rejection))?;
+        let (program, dropped) = narrow(&Arms { schemata: &schemata, rebuilder }, check)?;
+        let program = program.map_err(|rejection| builder.cannot_instrument(STEPS, &rejection))?;
 
         // An arm that fails in the schemata may still be a sound program when it is written out.
         let is_apart = |index: &usize| schemata.is_single(*index) || dropped.all.contains(index);
@@ -91,6 +103,11 @@ impl Mutants {
         }
         let (spare, elsewhere) = Default::default();
         Ok(Self { generated: list.len(), list, schemata, program, apart, spare, elsewhere })
+    }
+
+    /// The versions of those that are not in the schemata.
+    pub(crate) fn variants(&mut self) -> impl Iterator<Item = &mut Variant> {
+        self.apart.values_mut()
     }
 
     /// Leaves to other machines the mutants outside [the share](crate::Options::share).
@@ -166,7 +183,6 @@ impl Mutants {
 struct Arms<'a> {
     schemata: &'a Schemata,
     rebuilder: Rebuilder<'a>,
-    agrees: Agrees<'a>,
 }
 
 impl Additions for Arms<'_> {
@@ -185,8 +201,13 @@ impl Additions for Arms<'_> {
         }
     }
 
-    fn agrees(&self, program: &PathBuf) -> Result<bool> {
-        (self.agrees)(program, self.count())
+    fn program<'b>(&self, program: &'b PathBuf) -> (&'b Path, usize) {
+        (program, self.count())
+    }
+
+    fn place(&self, index: usize) -> (String, u32) {
+        let mutant = &self.schemata.mutants()[index];
+        (mutant.file.clone(), mutant.line)
     }
 
     fn blamed(&self, _: &BTreeSet<usize>, rejection: &Rejection) -> Result<BTreeSet<usize>> {

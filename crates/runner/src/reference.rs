@@ -46,9 +46,17 @@ pub(crate) struct Reference<'a> {
 
 /// An instrumented build's runs, beside the plain one's.
 pub(crate) struct Comparison<T> {
-    values: BTreeMap<usize, T>,
+    pub(crate) values: BTreeMap<usize, T>,
     /// The tests on which it steadily does something else, and where.
     differences: Vec<(usize, Channels, Problem)>,
+}
+
+impl<T> Comparison<T> {
+    /// The tests that differ, without those that do not finish, since each further trial would wait for them.
+    pub(crate) fn suspects(&self) -> BTreeSet<usize> {
+        let finished = self.differences.iter().filter(|(_, channels, _)| !channels.meets(Channels::BREAKDOWN));
+        finished.map(|(test, ..)| *test).collect()
+    }
 }
 
 impl<'a> Reference<'a> {
@@ -190,6 +198,22 @@ impl<'a> Reference<'a> {
             }
         }
         Ok(Comparison { values, differences })
+    }
+
+    /// Those of some kept tests on which a build's original does something else.
+    pub(crate) fn differing(
+        &self,
+        program: &Path,
+        shared_bytes: usize,
+        tests: &BTreeSet<usize>,
+    ) -> Result<BTreeSet<usize>> {
+        let (tests, mut found) = (Vec::from_iter(tests.iter().copied()), BTreeSet::new());
+        let limits = |test| limits::instrumented(self.limits(test), &self.runs[&test]);
+        self.run(Server { program, shared_bytes, ..self.plain }, &tests, limits, |test, run| {
+            found.extend((!self.tests[test].oracle().differences(&run, &self.runs[&test]).is_empty()).then_some(test));
+            Ok(())
+        })?;
+        Ok(found)
     }
 
     /// Takes a build as it is: what differs in it leaves the test's oracle, or the test is set aside.

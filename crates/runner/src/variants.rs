@@ -5,19 +5,18 @@
 //! a whole copy of its body for each. Any other version is built alone.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use suitelab_analysis::{Scope, Unit};
-use suitelab_model::Result;
 use suitelab_model::details::Outcome;
+use suitelab_model::{Result, distinct};
 use suitelab_mutation::{BodyCopy, blamed_copies, bundle, with_steps};
 
 use crate::builder::{Builder, in_order};
 use crate::compiler::{Rejection, Verdict};
 use crate::fallback::Uncounted;
-use crate::narrowing::Agrees;
 use crate::oracle::Oracle;
 
 /// The most text that the copies in one program may have, which bounds the compiler's memory.
@@ -32,6 +31,8 @@ pub(crate) struct Variant {
     program: PathBuf,
     /// The value of `__sl_mutant` that picks it, or 0 if the program holds nothing else.
     selector: u32,
+    /// What it is in a program that holds others too.
+    copy: Option<Arc<BodyCopy>>,
 }
 
 /// How to treat a version whose copy of a body the compiler rejects.
@@ -48,9 +49,7 @@ pub(crate) struct Baseline<'a> {
     builder: &'a Builder<'a>,
     units: Vec<Unit>,
     objects: Vec<OnceLock<Result<Verdict<PathBuf>>>>,
-    uncounted: &'a Uncounted,
-    /// The check of every program that also holds the original.
-    pub(crate) agrees: Agrees<'a>,
+    pub(crate) uncounted: Uncounted,
 }
 
 /// Copies that may share a program, by version.
@@ -63,12 +62,7 @@ enum State {
 
 impl<'a> Baseline<'a> {
     /// `uncounted` has marked the `units`.
-    pub(crate) fn new(
-        builder: &'a Builder<'a>,
-        units: &[Unit],
-        uncounted: &'a Uncounted,
-        agrees: Agrees<'a>,
-    ) -> Result<Self> {
+    pub(crate) fn new(builder: &'a Builder<'a>, units: &[Unit], uncounted: Uncounted) -> Result<Self> {
         // `files` may name system headers, whose functions the default scope would hide.
         let scope =
             Scope { root: builder.subject.dir.clone(), files: builder.subject.files.clone(), ..Scope::default() };
@@ -76,7 +70,7 @@ impl<'a> Baseline<'a> {
             Unit::parse(with_steps(unit), unit.language(), &scope).map(|parsed| parsed.in_dialect(unit.dialect()))
         };
         let objects = units.iter().map(|_| OnceLock::new()).collect();
-        Ok(Self { builder, units: in_order(units.par_iter().map(parse))?, objects, uncounted, agrees })
+        Ok(Self { builder, units: in_order(units.par_iter().map(parse))?, objects, uncounted })
     }
 
     /// A faulty version of a unit, with the steps that the original has.
@@ -142,12 +136,13 @@ impl<'a> Baseline<'a> {
             let last: Bundle = (count + first.len()..).zip(first.values().cloned()).collect();
             let is_faithful = waiting.values().all(|copy| copy.is_faithful);
             match self.program(&bundle(&self.units, first.iter().chain(&waiting).chain(&last)))? {
-                Ok(program) if is_faithful && (self.agrees)(&program, 0)? => {
-                    let variant = |version| Variant { program: program.clone(), selector: version as u32 + 1 };
-                    built.extend(waiting.keys().map(|&version| (version, Ok(variant(version)))));
-                    break;
+                Ok(program) if is_faithful => {
+                    let variant = |(version, copy)| {
+                        let (program, selector) = (program.clone(), version as u32 + 1);
+                        (version, Ok(Variant { program, selector, copy: Some(Arc::new(copy)) }))
+                    };
+                    built.extend(std::mem::take(&mut waiting).into_iter().map(variant));
                 }
-                Ok(_) if is_faithful => doubtful.append(&mut waiting),
                 Ok(_) => {}
                 Err(rejection) => {
                     let blamed = blamed_copies(&rejection.0);
@@ -175,8 +170,26 @@ impl<'a> Baseline<'a> {
         Ok(built)
     }
 
+    /// Gives a program of its own to each variant whose present one `changes` the original.
+    pub(crate) fn separate(
+        &self,
+        mut variants: Vec<&mut Variant>,
+        mut changes: impl FnMut(&Path) -> Result<bool>,
+    ) -> Result<()> {
+        let shared = variants.iter().filter(|variant| variant.copy.is_some()).map(|variant| variant.program.clone());
+        for program in distinct(shared) {
+            if changes(&program)? {
+                in_order(variants.par_iter_mut().filter(|variant| variant.program == program).map(|variant| {
+                    let changes = variant.copy.iter().map(|copy| copy.written_out(&self.units)).collect();
+                    self.alone(&changes).map(|verdict| verdict.into_iter().for_each(|alone| **variant = alone))
+                }))?;
+            }
+        }
+        Ok(())
+    }
+
     fn alone(&self, changes: &Changes) -> Result<Verdict<Variant>> {
-        Ok(self.program(changes)?.map(|program| Variant { program, selector: 0 }))
+        Ok(self.program(changes)?.map(|program| Variant { program, selector: 0, copy: None }))
     }
 
     /// The original with these changes, as a whole program.

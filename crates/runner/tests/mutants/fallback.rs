@@ -86,6 +86,29 @@ fn a_function_that_bears_no_addition_is_left_alone_in_faulty_versions_too() {
 }
 
 #[test]
+fn probes_stay_where_they_change_few_of_the_tests_that_run_them() {
+    let source = "extern \"C\" int printf(const char *, ...);
+        struct Loud { char c; operator bool() const { return false; } };
+        bool operator&&(Loud a, Loud) { return a.c == '5' && !printf(\"five\"); }
+        int main(int, char **argv) { Loud a = {*argv[1]}; return a && a; }";
+    let dataset = measured(GCC, "c++17", source, "mutants.sample = 0", 0);
+    assert_eq!((skipped(&dataset), dataset.tests.len(), dataset.details.set_aside.len()), (vec![], 2, 1));
+}
+
+#[test]
+fn versions_are_built_alone_where_their_shared_program_changes_the_original() {
+    // The copy of the body numbers its lambda first, so the original's has another name.
+    let source = "#include <typeinfo>
+        extern \"C\" int printf(const char *, ...);
+        int main() { int unused = 1;
+            auto lambda = [] {};
+            printf(\"%s\", typeid(lambda).name()); }";
+    let faults = fault("harmless", "a.cpp", 3, "1", "2") + &fault("harmful", "a.cpp", 5, "%s", "%s!");
+    let dataset = measured(GCC, "c++17", source, &format!("mutants.sample = 0\n{faults}"), 0);
+    assert_eq!(dataset.faults.unwrap().column_counts(), [0, 3]);
+}
+
+#[test]
 fn a_site_whose_arms_change_the_original_has_its_mutants_built_singly() {
     let source = "extern \"C\" int printf(const char *, ...);
         int main(int n, char **) {
