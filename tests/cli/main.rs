@@ -7,6 +7,7 @@ mod folders;
 mod import;
 mod latex;
 mod lists;
+mod measure;
 mod models;
 mod mutation_reports;
 mod own_technique;

@@ -5,6 +5,7 @@ mod databases;
 #[path = "../fixture/mod.rs"]
 mod fixture;
 mod siemens;
+mod sir;
 mod universe;
 mod versions;
 

@@ -42,6 +42,25 @@ fn flaky_tests_are_named_and_leave_no_other_trace() {
     assert_eq!(found, stable);
 }
 
+/// No test can see a change on lines 4 and 5. To be wrong, two runs of a cell must both throw the rare side, while
+/// none of some 50 other runs does: fewer than one measurement in 100.
+#[test]
+fn a_test_that_differs_one_time_in_ten_kills_nothing() {
+    let source = "#include <stdio.h>\n#include <sys/random.h>\nint main(int argc, char **argv) {
+        int unused = argc * 2 + 3;
+        unused = unused - argc * 7 + 4;
+        unsigned char coin; getrandom(&coin, 1, 0);
+        if (argc > 1 && coin < 26) puts(\"rare\"); }";
+    let dir = subject("sources = ['a.c']\ntests = [{}, { args = ['a'] }]", &[("a.c", source)]);
+    let is_wrong = |_: &usize| {
+        let dataset = measure_one(&dir, &Options::default()).unwrap();
+        let kills = dataset.kills.unwrap();
+        let mut counts = kills.columns().iter().zip(kills.column_counts());
+        counts.any(|(mutant, killers)| killers > 0 && (mutant.starts_with("a.c:4:") || mutant.starts_with("a.c:5:")))
+    };
+    assert!((0..5).filter(is_wrong).count() <= 1);
+}
+
 fn covered_lines(dataset: &Dataset, test: usize) -> Vec<u32> {
     let matrix = dataset.criterion("line").unwrap();
     let lines = dataset.details.requirements.iter().filter(|requirement| requirement.criterion == "line");

@@ -1,5 +1,7 @@
 //! Why the matrices can be trusted on programs that misbehave.
 
+mod conditions;
 mod containment;
 mod flaky;
+mod outputs;
 mod sanitizers;

@@ -1,0 +1,111 @@
+//! The original runs as it would without suitelab, under the conditions that the manifest sets, or its test is named.
+
+use std::time::Duration;
+
+use suitelab_model::Dataset;
+use suitelab_model::details::Outcome::{Different, Same};
+use suitelab_runner::Options;
+
+use crate::fixture::{fault, measure_one, subject};
+use crate::{HEADERS, check};
+
+/// Measures a `main` with this body, without mutants.
+fn measured(keys: &str, body: &str, files: &[(&str, &str)], options: &Options) -> Dataset {
+    let source = format!("{HEADERS}int main(int argc, char **argv) {{\n{body}\n}}\n");
+    let manifest = format!("sources = ['a.cpp']\nmutants.sample = 0\n{keys}");
+    let dir = subject(&manifest, &[files, &[("a.cpp", &source)]].concat());
+    measure_one(&dir, options).unwrap_or_else(|error| panic!("{error}"))
+}
+
+#[test]
+fn temporary_files_work_with_and_without_a_private_tmp() {
+    let body = r#"char name[999]; sprintf(name, "%s/XXXXXX", getenv("TMPDIR"));
+        printf("%d %d", tmpfile() != 0, mkstemp(name) >= 0); remove(name);"#;
+    for private_tmp in [true, false] {
+        let mut options = Options::default();
+        options.private_tmp = private_tmp;
+        let dataset = measured("tests = [{}]", body, &[], &options);
+        assert_eq!(dataset.attributes["output"], ["1 1"], "private: {private_tmp}");
+    }
+}
+
+#[test]
+fn each_run_has_an_empty_tmp() {
+    let body = r#"printf("%d", open("/tmp/suitelab-lock", O_CREAT + O_EXCL, 0600) >= 0);"#;
+    check(body, "expect = '1'", &[("argc++;", Same), ("argc--;", Same), ("puts(\"\");", Different)]);
+}
+
+#[test]
+fn a_large_allocation_succeeds_in_every_build() {
+    let body = "char *big = (char *)malloc(300 << 20);\nif (!big) return puts(\"fallback\");
+        for (int i = 0; i < 40 << 20; i += 8) *(long *)(big + i) = i;\nprintf(\"%d\", big[8]);";
+    let line = HEADERS.lines().count() + 5;
+    let faults = fault("F1", "a.cpp", line, "[8]", "[16]") + &fault("F2", "a.cpp", line, "[8]", "[264]");
+    let dataset = measured(&format!("tests = [{{ expect = '8' }}]{faults}"), body, &[], &Options::default());
+    assert_eq!(dataset.details.fault_outcomes, [[Different, Same]]);
+    assert_eq!(dataset.caveats.iter().filter(|caveat| !caveat.contains("mutants")).count(), 0, "{:?}", dataset.caveats);
+    let fallback = dataset.criterion("branch").unwrap().column_counts()[0];
+    assert_eq!(fallback, 0);
+}
+
+#[test]
+fn what_the_engine_refuses_the_original_is_named_with_its_stderr() {
+    let outside = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let body = r#"if (argc == 2 && !malloc(300 << 20)) fputs("no memory", stderr);
+        if (argc == 3 && !fopen(argv[2], "w")) fputs("no file", stderr);
+        printf("%d", argc);"#;
+    let mut tests = "memory = 64\ntests = [{ name = 'small' }, { name = 'large', args = ['a'] },
+        { name = 'allowed', args = ['a'], memory = '1 GiB' },"
+        .to_owned();
+    let mut expected = vec![("large", "more than 64 MiB; its stderr is \"no memory\"")];
+    if suitelab_runner::confines_files() {
+        tests += &format!("{{ name = 'writes', args = ['a', {:?}] }}", outside.path().join("log"));
+        expected.push(("writes", "log; its stderr is \"no file\""));
+    }
+    let dataset = measured(&(tests + "]"), body, &[], &Options::default());
+    assert_eq!(dataset.tests, ["small", "allowed"]);
+    assert_eq!(dataset.details.set_aside.len(), expected.len());
+    for (found, (name, words)) in dataset.details.set_aside.iter().zip(expected) {
+        assert!(found.refused && found.name == name && found.reason.contains(words), "{found:?}");
+    }
+}
+
+#[test]
+fn a_slow_test_is_set_aside_unless_it_is_given_time() {
+    let mut options = Options::default();
+    options.original_time = Duration::from_millis(100);
+    let tests = "tests = [{ name = 'quick' }, { name = 'slow', args = ['a'] },
+        { name = 'allowed', args = ['a'], timeout = '1 min' }]";
+    let dataset = measured(tests, "if (argc > 1) usleep(400000);", &[], &options);
+    assert_eq!(dataset.tests, ["quick", "allowed"]);
+    let slow = &dataset.details.set_aside[0];
+    assert!(slow.name == "slow" && !slow.refused && slow.reason.contains("raise `timeout`"), "{slow:?}");
+}
+
+#[test]
+fn a_tests_own_keys_add_to_those_for_all() {
+    let keys = "env = { A = 'all', B = 2 }\nfixtures = ['data']\ntests = [
+        { name = 'map<int, int> inserts', args = ['data/deep/x'] },
+        { args = ['deep/x'], cwd = 'data', env = { B = 'own' } },
+        { args = ['more/y.txt'], files = ['more/*.txt'] },
+        { args = ['more/z.bin'], files = ['more/*.txt'] }]";
+    let body = r#"FILE *in = fopen(argv[1], "r"); printf("%s %s %c", getenv("A"), getenv("B"), in ? getc(in) : '-');"#;
+    let files = [("data/deep/x", "X"), ("more/y.txt", "Y"), ("more/z.bin", "Z")];
+    let dataset = measured(keys, body, &files, &Options::default());
+    assert_eq!(dataset.tests[0], "map<int, int> inserts");
+    assert_eq!(dataset.attributes["output"], ["all 2 X", "all own X", "all 2 Y", "all 2 -"]);
+}
+
+#[test]
+fn the_measured_files_may_be_a_folder_or_a_pattern() {
+    let files = [
+        ("src/f.c", "int f(void) { return 1; }"),
+        ("src/g.c", "int g(void) { return 1; }"),
+        ("test.c", "int f(void), g(void); int main(void) { return f() - g(); }"),
+    ];
+    for chosen in ["src", "src/", "./src", "src/*.c", "**/[fg].c"] {
+        let dir = subject(&format!("sources = ['src/*.c', 'test.c']\nfiles = ['{chosen}']\ntests = [{{}}]"), &files);
+        let dataset = measure_one(&dir, &Options::default()).unwrap_or_else(|error| panic!("{error}"));
+        assert_eq!(dataset.criterion("line").unwrap().columns(), ["src/f.c:1", "src/g.c:1"], "{chosen}");
+    }
+}
