@@ -189,7 +189,7 @@ fn a_study_says_where_costs_were_missing() {
         prioritize = [{ technique = 'total', budget = 2 }]";
     folder.write("study.toml", study);
     let warnings = folder.warnings(&["run", "study.toml", "--out", "out"]);
-    for words in ["so cost-greedy counts", "so a budget counts", "Only all allow exact", "No APFDc for none,"] {
+    for words in ["so cost-greedy counts", "so a budget counts", "exact can run only on all", "No APFDc for none,"] {
         assert!(warnings.contains(words), "{warnings}");
     }
     let has_note = folder.records("out/trials.csv").into_iter().map(|trial| trial["note"].contains("no costs"));

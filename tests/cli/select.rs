@@ -248,6 +248,12 @@ fn strings_and_scopes_decide_how_far_an_edit_of_python_reaches() {
         let (found, stderr) = select(&folder, &replacing("m.py", PYTHON, old, new), &[]);
         assert_eq!(found, tests, "{new}\n{stderr}");
     }
+    let cached =
+        format!("{PYTHON}@cached_property\ndef p(self):\n    return middle()\ndef middle():\n    return f(1)\n");
+    let (found, stderr) =
+        select(&imported("m.py", &cached, "", &tests), &replacing("m.py", &cached, "a = 1", "a = 2"), &[]);
+    assert_eq!(found, "one other zero", "{stderr}");
+
     let places = folder.read("d/details/requirements.csv").replace("m.py,8,,", "m.py,8,,runs in a fixture");
     folder.write("d/details/requirements.csv", &places);
     assert_eq!(select(&folder, &replacing("m.py", PYTHON, "a = 1", "a = 2"), &[]).0, "one other zero");

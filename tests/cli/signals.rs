@@ -99,13 +99,16 @@ fn a_kill_ends_the_cells_and_finished_batches_stay_finished() {
             sleep(60);
         }"#;
     let fault = |version| format!("[[faults]]\nline = 5\nfind = '0'\nreplace = '{version}'\n");
-    let manifest = "sources = ['a.c']\noperators = ['bitwise']\ntests = [{ stdin = '' }]\n";
-    let folder = bench(&[("a/subject.toml", &format!("{manifest}{}{}", fault(1), fault(2))), ("hold", "")]);
-    folder.write("a/a.c", &format!("#define HOLD {:?}\n{source}", folder.path("hold")));
+    let folder = bench(&[("gate/hold", "")]);
+    // A cell sees only those parts of /tmp that its test names.
+    let manifest =
+        format!("sources = ['a.c']\noperators = ['bitwise']\ntests = [{{ args = [{:?}] }}]\n", folder.path("gate"));
+    folder.write("a/subject.toml", &format!("{manifest}{}{}", fault(1), fault(2)));
+    folder.write("a/a.c", &format!("#define HOLD {:?}\n{source}", folder.path("gate/hold")));
     let arguments = ["measure", "a", "--out", "out"];
     interrupt(&folder, start(&folder, &arguments), "straggler", libc::SIGKILL);
 
-    fs::remove_file(folder.path("hold")).unwrap();
+    fs::remove_file(folder.path("gate/hold")).unwrap();
     assert!(start(&folder, &arguments).wait().unwrap().success());
     assert!(folder.read("out/details/fault_outcomes.csv").ends_with(",different,same\n"));
     assert_eq!(fs::read_dir(folder.path("cache")).unwrap().count(), 1);

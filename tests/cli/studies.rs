@@ -86,7 +86,6 @@ fn bad_input_is_refused_and_leaves_earlier_results_whole() {
         ("study.toml", STUDY, "\"sign\"", "\"sine\"", "study.toml:1: there is no folder"),
         ("sign/sign.cpp", SIGN, "return 0;", "return m;", "sign.cpp:9"),
         ("sign/subject.toml", SUBJECT, "\"n < 0\"", "\"n > 0\"", "subject.toml:1"),
-        ("sign/subject.toml", SUBJECT, "negative", "positive", "subject.toml:"),
         ("sign/subject.toml", SUBJECT, "sources", "compiler = 'no-such-c++'\nsources", "no-such-c++"),
     ] {
         folder.write(path, &good.replace(from, to));

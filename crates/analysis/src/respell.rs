@@ -154,7 +154,7 @@ impl Speller<'_> {
             match self.tokens.word(at) {
                 "<" => depth += 1,
                 ">" if depth > 0 => depth -= 1,
-                "*" if depth == 0 => self.fill(at..at + 1, b' '),
+                "*" | "const" | "volatile" if depth == 0 => self.fill(at..at + 1, b' '),
                 ";" => return,
                 word if depth > 0 || word == "::" || self.tokens.is_name(at) => {}
                 _ => return,

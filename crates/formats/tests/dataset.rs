@@ -30,6 +30,31 @@ fn files_join_by_name_in_the_order_of_the_first() {
 }
 
 #[test]
+fn an_empty_cell_is_unknown_where_zeros_are_spelled_out() {
+    let expected = read(&[("line.csv", "test,A,B\na,?,1\nb,1,0\n")]).unwrap().criteria;
+    for text in ["test,A,B\na,,1.0\nb,1.0,0.0\n", "test,item,value\na,A,\na,B,1\nb,A,1\nb,B,0\n"] {
+        let dataset = read(&[("line.csv", text)]).unwrap();
+        assert_eq!(dataset.criteria, expected);
+        assert_eq!(dataset.caveats, ["In line.csv, the table spells out zeros, so its empty cells are unknown: 1."]);
+    }
+    let ticked = read(&[("line.csv", "test,A,B\na,,x\nb,x,\n")]).unwrap();
+    assert!(ticked.criteria["line"].unknown().is_none() && ticked.caveats.is_empty());
+}
+
+#[test]
+fn kills_that_cannot_list_survivors_say_so() {
+    for (name, text, has_caveat) in [
+        ("kills.txt", "1 5\n9\n", true),
+        ("kills.csv", "test,mutant\na,M1\nb,M5\n", true),
+        ("kills.csv", "test,M1,M2\na,1,0\nb,0,1\n", false),
+        ("faults.txt", "1 5\n9\n", false),
+    ] {
+        let caveats = read(&[(name, text)]).unwrap().caveats;
+        assert_eq!(caveats.iter().any(|caveat| caveat.contains("survive")), has_caveat, "{text}");
+    }
+}
+
+#[test]
 fn sparse_lines_are_t1_onwards_unless_tests_are_named() {
     let line = ("line.txt", "10 9 10 \n\n99999999999\n\n");
     let dataset = read(&[line, ("faults.csv", "test,F\nt3,1\nt1,0\nt2,0\n")]).unwrap();

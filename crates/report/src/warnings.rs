@@ -80,7 +80,7 @@ fn inapplicable(results: &Results) -> Vec<String> {
             nowhere.push(format!("{} ({lack})", technique.label));
         } else {
             let (label, allowing) = (&technique.label, short_list(&allowing));
-            warnings.push(format!("Only {allowing} allow {label}. Its trials on the other subjects are missing."));
+            warnings.push(format!("{label} can run only on {allowing}. Its trials on the other subjects are missing."));
         }
     }
     if !nowhere.is_empty() {

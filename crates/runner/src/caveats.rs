@@ -23,7 +23,7 @@ pub(crate) fn add_to(dataset: &mut Dataset) {
     dataset.caveats.extend(caveats);
 }
 
-/// One caveat for each reason for which tests or faults were set aside.
+/// One caveat for each kind of reason for which tests or faults were set aside.
 fn on_set_aside(dataset: &Dataset) -> Vec<String> {
     let kinds = [
         (SetAsideKind::Test, "tests", dataset.tests.len()),
@@ -34,15 +34,23 @@ fn on_set_aside(dataset: &Dataset) -> Vec<String> {
         let mut rest: Vec<&SetAside> = dataset.details.set_aside.iter().filter(|entry| entry.kind == kind).collect();
         let total = kept + rest.len();
         for position in 0..=NAMED {
-            let Some(first) = rest.first() else { break };
+            let Some(&first) = rest.first() else { break };
             let is_last = position == NAMED;
-            let reason = if is_last { "details/set_aside.csv has the reasons" } else { &first.reason }.to_owned();
-            let alike = rest.extract_if(.., |entry| is_last || entry.reason == reason);
-            let names: Vec<&str> = alike.map(|entry| &*entry.name).collect();
+            let alike: Vec<_> = rest.extract_if(.., |entry| is_last || gist(entry) == gist(first)).collect();
+            let reason = match alike.iter().all(|entry| entry.reason == first.reason) {
+                true => first.reason.clone(),
+                false => format!("details/set_aside.csv has each reason; the first is that {}", first.reason),
+            };
+            let names: Vec<&str> = alike.iter().map(|entry| &*entry.name).collect();
             caveats.push(format!("Set aside {} of {total} {noun} ({}): {reason}.", names.len(), some_of(&names)));
         }
     }
     caveats
+}
+
+/// A reason up to the file or the output that it quotes.
+fn gist(entry: &SetAside) -> &str {
+    entry.reason.split('"').next().unwrap_or_default()
 }
 
 /// Names the tests that cover nothing, as one whose filter is misspelt does.

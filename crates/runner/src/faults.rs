@@ -45,6 +45,7 @@ pub(crate) fn build_faults<'a>(
         let reason = match changes {
             _ if fault.file.is_empty() => "the faulty version does not differ from the original".to_owned(),
             Ok(changes) if !baseline.equals(&changes) => return Ok(changes),
+            Ok(_) if !fault.files.is_empty() => "it changes nothing that is compiled".to_owned(),
             Ok(_) => format!("it changes nothing that is compiled, at {}:{}", fault.file, fault.line),
             Err(rejection) => rejected(&rejection),
         };

@@ -153,7 +153,7 @@ impl<'a> Baseline<'a> {
                         doubtful.append(&mut waiting);
                     }
                     for (version, copy) in rejected {
-                        if blamed[&version] && !failed.contains(&copy.function()) {
+                        if blame == Blame::Control && blamed[&version] && !failed.contains(&copy.function()) {
                             built.push((version, Err(Rejection(rejection.excerpt()))));
                         } else {
                             doubtful.insert(version, copy);

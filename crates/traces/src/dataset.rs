@@ -31,7 +31,7 @@ pub fn dataset(trace: &Trace, repeats: &[Repeat], ngram: usize) -> Dataset {
     dataset.costs = tests.iter().map(|test| seconds(test)).collect();
     let (all, untimed) = (tests.len(), tests.iter().filter(|test| seconds(test).is_none()).count());
     if (1..all).contains(&untimed) {
-        dataset.caveats.push(format!("There are no costs, as the trace has no time for {untimed} of {all} tests."));
+        dataset.caveats.push(format!("There are no costs, as the trace lacks times for {untimed} of {all} tests."));
     }
     let silent = ids.iter().filter(|ids| ids.is_empty()).count();
     if silent > 0 {
@@ -62,9 +62,9 @@ fn names(ids: impl Iterator<Item = u32>) -> String {
     ids.map(|id| format!("m{}", id + 1)).collect::<Vec<_>>().join(" ")
 }
 
-/// How long a test ran; failing that, until its last message ended.
+/// How long a test ran; failing that, until its last message ended, provided that each has a time.
 fn seconds(test: &Sequence) -> Option<f64> {
-    let ends = || test.messages.iter().filter_map(|message| Some(message.time?.1)).reduce(f64::max);
+    let ends = || test.messages.iter().map(|message| Some(message.time?.1)).reduce(|a, b| Some(a?.max(b?)))?;
     test.seconds.or_else(ends).filter(|seconds| (0.0..f64::INFINITY).contains(seconds))
 }
 

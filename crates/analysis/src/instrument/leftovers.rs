@@ -7,6 +7,7 @@ use tree_sitter::Node;
 use super::Instrumented;
 use super::decisions::is_logical;
 use crate::Unit;
+use crate::pieces::{Part, STATEMENTS};
 use crate::plan::Kind;
 use crate::syntax::{children, has_word};
 
@@ -34,9 +35,15 @@ impl Instrumented {
         };
         let (functions, conditions) = (positions(Kind::Function), positions(Kind::Condition));
         let definition = body.parent().filter(|parent| parent.kind() == "function_definition");
-        let mut pending: Vec<_> = definition.map_or(vec![body], children).into_iter().map(|n| (n, false)).collect();
+        let mut pending: Vec<_> =
+            definition.map_or(vec![body], children).into_iter().map(|n| (n, false, false)).collect();
         pending.reverse();
-        while let Some((node, constant)) = pending.pop() {
+        while let Some((node, constant, is_omitted)) = pending.pop() {
+            // Whoever left out a statement's inside has listed it, with the real reason.
+            let is_omitted = match STATEMENTS.contains(&node.kind()) {
+                true => unit.omitted.contains(&(node.start_byte(), Part::Inside)),
+                false => is_omitted,
+            };
             if NEVER_RUN.contains(&node.kind()) || self.listed.contains(&node.byte_range()) {
                 continue;
             }
@@ -50,6 +57,7 @@ impl Instrumented {
                 continue;
             }
             if !constant
+                && !is_omitted
                 && let Some(test) = tested(unit, node)
                 && conditions.range(test.byte_range()).next().is_none()
                 && names_something(test)
@@ -66,7 +74,9 @@ impl Instrumented {
                 "if_statement" if has("constexpr") => node.child_by_field_name("condition"),
                 _ => None,
             };
-            pending.extend(children(node).into_iter().rev().map(|child| (child, constant || Some(child) == fixed)));
+            pending.extend(
+                children(node).into_iter().rev().map(|child| (child, constant || Some(child) == fixed, is_omitted)),
+            );
         }
     }
 }

@@ -8,7 +8,7 @@ pub(super) use super::join::join;
 use super::write::columns_path;
 use super::{COST, COSTS, FAULTS, FORMAT_VERSION, KILLS, MANIFEST, Manifest, TESTS, dense, details, sparse};
 use crate::lock::between_writes;
-use crate::table::{Contents, Origin, Table, sums};
+use crate::table::{Contents, NO_SURVIVORS, Origin, Table, sums};
 use crate::{TomlFile, read_records, read_text};
 
 /// A matrix as its file has it.
@@ -19,6 +19,7 @@ struct Stored {
     tests: Option<Vec<String>>,
     matrix: Matrix,
     places: Vec<Requirement>,
+    lists_only_ones: bool,
     warnings: Vec<String>,
 }
 
@@ -80,6 +81,7 @@ fn read_folder(folder: &Path, is_literal: bool) -> Result<(Dataset, Vec<String>)
         let (name, path) = (stored.name.clone(), stored.path.clone());
         let file = path.file_name().unwrap_or_default().to_string_lossy();
         warnings.extend(stored.warnings.drain(..).map(|warning| format!("In {file}, {warning}.")));
+        warnings.extend((name == KILLS && stored.lists_only_ones).then(|| NO_SURVIVORS.to_owned()));
         let own = std::mem::take(&mut stored.places);
         let matrix = align(stored, &dataset.tests, &lines).map_err(|error| error.in_file(&path))?;
         match name.as_str() {
@@ -180,8 +182,9 @@ fn read_matrix(folder: &Path, name: String, path: PathBuf, origin: Origin) -> Re
     let is_txt = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt"));
     let mut text = read_text(&path)?;
     if !is_txt || dense::is_table(&text) {
-        let Contents { tests, matrix, places, warnings } = Table::parse(&path, text, origin)?.matrix(None)?;
-        return Ok(Stored { name, path, tests: Some(tests), matrix, places, warnings });
+        let Contents { tests, matrix, places, lists_only_ones, warnings } =
+            Table::parse(&path, text, origin)?.matrix(None)?;
+        return Ok(Stored { name, path, tests: Some(tests), matrix, places, lists_only_ones, warnings });
     }
     let columns = folder.join(columns_path(&name));
     let declared = columns.exists().then(|| read_records::<Column>(&columns, "column")).transpose()?;
@@ -193,7 +196,7 @@ fn read_matrix(folder: &Path, name: String, path: PathBuf, origin: Origin) -> Re
     let words: Vec<&String> =
         matrix.columns().iter().filter(|id| is_typed && id.contains(char::is_alphabetic)).collect();
     let warnings = look_alike_warning("ids", &words).into_iter().collect();
-    Ok(Stored { name, path, tests: None, matrix, places: Vec::new(), warnings })
+    Ok(Stored { name, path, tests: None, matrix, places: Vec::new(), lists_only_ones: is_typed, warnings })
 }
 
 /// An empty line is a test that covers nothing, unless it ends a file and another file has no such test.

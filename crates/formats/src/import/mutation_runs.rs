@@ -41,6 +41,20 @@ pub(super) struct Run {
     pub(super) unsure: Vec<u32>,
 }
 
+impl Run {
+    /// A mutant that was detected, and that only one test can have detected, is that test's kill.
+    fn credit_sole_candidate(&mut self) {
+        let is_unclaimed = self.killers.is_empty() && matches!(self.extent, Extent::FirstKiller | Extent::CutShort);
+        let Some(covering) = self.covering.as_ref().filter(|_| is_unclaimed) else { return };
+        let mut candidates = covering.iter().chain(&self.unsure).filter(|test| !self.passed.contains(test));
+        if let Some(&first) = candidates.next()
+            && candidates.all(|&other| other == first)
+        {
+            (self.killers, self.extent) = (vec![first], Extent::Complete);
+        }
+    }
+}
+
 #[derive(Default)]
 struct Report {
     /// Each with its first spelling.
@@ -72,7 +86,8 @@ impl Runs {
         test
     }
 
-    pub(super) fn add(&mut self, run: Run) {
+    pub(super) fn add(&mut self, mut run: Run) {
+        run.credit_sole_candidate();
         self.current.runs.push(run);
     }
 

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use suitelab_model::Result;
 use suitelab_model::details::Requirement;
 
-use super::marks::{Mark, mark};
+use super::marks::{Mark, blanks_warning, mark};
 use super::{Contents, MAX_CELLS, Table, header};
 use crate::Row;
 use crate::cells::{Cells, Names};
@@ -15,6 +15,8 @@ pub(super) fn read(table: &Table, columns: &[usize]) -> Result<Contents> {
     let (sheet, mut places, mut warnings) = (&table.sheet, Vec::new(), Vec::from_iter(table.passed_over(columns)));
     let header::Long { file, item, value } = header::long_columns(table, columns)?;
     let (mut tests, mut cells, mut listed) = (Names::default(), Cells::default(), HashMap::new());
+    let is_zero = |row: &Row| value.is_some_and(|value| matches!(mark(row.cell(value)), Some(Mark::Zero)));
+    let (has_zeros, mut blanks) = (value.is_some() && sheet.rows().flatten().any(|row| is_zero(&row)), 0);
     for row in sheet.rows() {
         let row = row?;
         // Files that were put end to end repeat their header.
@@ -31,7 +33,9 @@ pub(super) fn read(table: &Table, columns: &[usize]) -> Result<Contents> {
         }
         let place = file.map(|file| place(&row, file, item)).transpose()?;
         let name = place.as_ref().map_or(row.cell(item), |place| place.requirement.as_str()).to_owned();
-        let (column, state) = (cells.columns.number(&name), state.unwrap_or(Some(true)));
+        let is_missing = has_zeros && value.is_some_and(|value| row.cell(value).is_empty());
+        blanks += usize::from(is_missing);
+        let (column, state) = (cells.columns.number(&name), state.unwrap_or(Some(true)).filter(|_| !is_missing));
         if column as usize == places.len() {
             places.extend(place);
         }
@@ -46,6 +50,7 @@ pub(super) fn read(table: &Table, columns: &[usize]) -> Result<Contents> {
         }
     }
     let tests = tests.into_vec();
+    warnings.extend(blanks_warning(blanks));
 
     // A table that spells its zeros out says nothing of the pairs that it leaves out.
     let items = listed.keys().map(|&(_, column)| column).collect::<HashSet<_>>().len();
@@ -60,13 +65,15 @@ pub(super) fn read(table: &Table, columns: &[usize]) -> Result<Contents> {
         warnings.push(format!("the table lists zeros, so the pairs that it leaves out are unknown: {absent}"));
     }
     let matrix = cells.into_matrix(tests.len());
-    Ok(Contents { tests, matrix, places, warnings })
+    let lists_only_ones = listed.values().all(|&state| state == Some(true));
+    Ok(Contents { tests, matrix, places, lists_only_ones, warnings })
 }
 
 /// A line of a file, named as the coverage importers name it.
 fn place(row: &Row, file: usize, line: usize) -> Result<Requirement> {
     let (file, line) = (row.cell(file), row.cell(line));
-    match line.parse() {
+    // pandas writes a column of numbers so once it has had a gap.
+    match line.strip_suffix(".0").unwrap_or(line).parse() {
         Ok(line) if !file.is_empty() => {
             Ok(Requirement { requirement: format!("{file}:{line}"), file: file.into(), line, ..Requirement::default() })
         }
@@ -78,7 +85,7 @@ fn place(row: &Row, file: usize, line: usize) -> Result<Requirement> {
 fn long_value(row: &Row, column: usize) -> Result<Option<bool>> {
     let cell = row.cell(column);
     match mark(cell) {
-        Some(Mark::Zero) => Ok(Some(false)),
+        Some(Mark::Zero | Mark::Blank) => Ok(Some(false)),
         Some(Mark::One) => Ok(Some(true)),
         Some(Mark::Unknown) => Ok(None),
         None => match row.number(column) {

@@ -2,13 +2,16 @@
 
 pub(super) enum Mark {
     Zero,
+    /// It means 0, unless the table spells its zeros out. Then it is a missing value, as pandas writes one.
+    Blank,
     One,
     Unknown,
 }
 
 pub(super) fn mark(cell: &str) -> Option<Mark> {
     match cell {
-        "0" | "" | "-" | "–" => Some(Mark::Zero),
+        "" => Some(Mark::Blank),
+        "0" | "-" | "–" => Some(Mark::Zero),
         "1" | "x" | "X" | "×" | "*" => Some(Mark::One),
         "?" => Some(Mark::Unknown),
         _ if cell.eq_ignore_ascii_case("true") => Some(Mark::One),
@@ -20,4 +23,8 @@ pub(super) fn mark(cell: &str) -> Option<Mark> {
             _ => None,
         },
     }
+}
+
+pub(super) fn blanks_warning(count: usize) -> Option<String> {
+    (count > 0).then(|| format!("the table spells out zeros, so its empty cells are unknown: {count}"))
 }

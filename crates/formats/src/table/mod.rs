@@ -19,6 +19,10 @@ use crate::{Row, Sheet};
 /// The most cells of a worksheet, and the most that a long table may leave unknown.
 pub(crate) const MAX_CELLS: usize = 50_000_000;
 
+/// The caveat for kills that are stored as lists of killed mutants.
+pub(crate) const NO_SURVIVORS: &str = "The kills list only mutants that some test kills, so mutation scores leave out \
+                                       any that survive. To count those, give a table with a column for each mutant.";
+
 /// The shape of a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -71,6 +75,8 @@ pub(crate) struct Contents {
     pub matrix: Matrix,
     /// The file and line of each item, if the table has them. Their criterion is left empty.
     pub places: Vec<Requirement>,
+    /// Whether an item is known only by the tests that have it, so that the others are missing.
+    pub lists_only_ones: bool,
     pub warnings: Vec<String>,
 }
 

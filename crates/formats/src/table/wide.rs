@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use suitelab_model::{Matrix, Result, Rows};
 
-use super::marks::{Mark, mark};
+use super::marks::{Mark, blanks_warning, mark};
 use super::{Contents, Origin, Table, header, sums};
+use crate::Row;
 
 /// `is_confirmed` says that the user has named the layout, and so knows which way the table lies.
 pub(super) fn read(table: &Table, is_confirmed: bool) -> Result<Contents> {
@@ -18,11 +19,18 @@ pub(super) fn read(table: &Table, is_confirmed: bool) -> Result<Contents> {
     }
     check_columns(table, &places)?;
     let columns: Vec<String> = places.iter().map(|&place| sheet.header()[place].clone()).collect();
+    let is_zero = |row: &Row, place: usize| matches!(mark(row.cell(place)), Some(Mark::Zero));
+    let has_zeros = sheet.rows().flatten().any(|row| places.iter().any(|&place| is_zero(&row, place)));
+    let mut blanks = 0;
     let (rows, cells) = table.named_rows(|row| {
         let (mut ones, mut unknown) = (Vec::new(), Vec::new());
         for (column, &place) in (0..).zip(&places) {
             match mark(row.cell(place)) {
-                Some(Mark::Zero) => {}
+                Some(Mark::Blank) if has_zeros => {
+                    unknown.push(column);
+                    blanks += 1;
+                }
+                Some(Mark::Zero | Mark::Blank) => {}
                 Some(Mark::One) => ones.push(column),
                 Some(Mark::Unknown) => unknown.push(column),
                 None => {
@@ -34,6 +42,7 @@ pub(super) fn read(table: &Table, is_confirmed: bool) -> Result<Contents> {
         }
         Ok((ones, unknown))
     })?;
+    warnings.extend(blanks_warning(blanks));
     let (ones, unknown): (Vec<Vec<u32>>, Vec<Vec<u32>>) = cells.into_iter().unzip();
     let (tests, matrix) = if table.is_turned {
         let [ones, unknown] = [ones, unknown].map(|cells| Rows::new(columns.len(), cells).transpose());
@@ -47,7 +56,7 @@ pub(super) fn read(table: &Table, is_confirmed: bool) -> Result<Contents> {
     if !is_confirmed && !header::look_like_tests(&tests) {
         warnings.extend(check_direction(table, matrix.columns())?);
     }
-    Ok(Contents { tests, matrix, places: Vec::new(), warnings })
+    Ok(Contents { tests, matrix, places: Vec::new(), lists_only_ones: false, warnings })
 }
 
 fn check_columns(table: &Table, places: &[usize]) -> Result<()> {

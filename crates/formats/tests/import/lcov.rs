@@ -137,6 +137,9 @@ fn branches_that_are_numbered_anew_in_each_run_are_left_out() {
     assert!(matches!(&warnings[..], [only] if only.contains("m.js:8") && only.contains("nyc")));
     check_whole(&dataset);
 
+    // c8 writes this for either arm of a `?:`.
+    assert!(!import("m.js", ["BRDA:7,0,0,1\nBRDA:8,1,0,0\n"; 2]).dataset.criteria.contains_key("branch"));
+
     let [first, second] = ["BRDA:7,0,0,1\nBRDA:7,0,1,0\n", "BRDA:7,0,0,0\nBRDA:7,0,1,1\n"];
     let Imported { dataset, warnings, .. } = import("m.js", [first, second]);
     assert_eq!(rows(&dataset, "branch"), ["m.js:7:B0.0", "m.js:7:B0.1"]);

@@ -1,9 +1,11 @@
 //! What holds an edit of a Python file, by indentation.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::edit::{Edited, Text};
 use super::lexer::Line;
+use super::text::words;
 
 pub(super) enum Scope<'a> {
     /// Any test may notice the edit, for this reason.
@@ -56,12 +58,33 @@ fn function<'a>(number: usize, head: &'a Line, edit: &Edited, text: &Text) -> Sc
     if edit.removed.iter().any(|line| yields(line)) && !edit.added.iter().any(yields) {
         return Scope::Everywhere("removes a yield, and a call of a generator runs none of its lines");
     }
-    let mut decorators =
-        (text.above(number).filter(|(_, line)| !line.is_continued)).take_while(|(_, line)| line.code.starts_with('@'));
-    if decorators.any(|(_, line)| line.has_any(&["cache", "lru_cache", "cached", "memoize"])) {
-        return Scope::Everywhere("is in a cached function, whose result later tests may share");
+    let name = name_of(head);
+    if is_cached(number, text) || behind_a_cache(text).contains(name) {
+        return Scope::Everywhere("is in or behind a cached function, whose result later tests may share");
     }
     let end = starts().find(|(_, line)| line.indent <= head.indent).map(|(number, _)| number);
-    let name = head.code.split(['(', '[']).next().and_then(|start| start.split_whitespace().last());
-    Scope::Function(name.unwrap_or_default(), body..end.unwrap_or(body + text.from(body).count()))
+    Scope::Function(name, body..end.unwrap_or(body + text.from(body).count()))
+}
+
+fn name_of(head: &Line) -> &str {
+    head.code.split(['(', '[']).next().and_then(|start| start.split_whitespace().last()).unwrap_or_default()
+}
+
+/// Whether the function whose head is this line has a decorator such as `lru_cache` or `cached_property`.
+fn is_cached(head: usize, text: &Text) -> bool {
+    let above = text.above(head).filter(|(_, line)| !line.is_continued).map(|(_, line)| &line.code);
+    above.take_while(|code| code.starts_with('@')).any(|code| ["cache", "memoi"].iter().any(|word| code.contains(word)))
+}
+
+/// The words in the file's cached functions, in the functions that those name, and so on.
+fn behind_a_cache(text: &Text) -> HashSet<&str> {
+    let heads = text.from(1).filter(|(_, line)| line.is_start() && line.first_word() == "def");
+    let (mut pending, mut others): (Vec<_>, Vec<_>) = heads.partition(|(number, _)| is_cached(*number, text));
+    let mut named = HashSet::new();
+    while let Some((number, head)) = pending.pop() {
+        let body = text.from(number + 1).take_while(|(_, line)| !line.is_start() || line.indent > head.indent);
+        named.extend(body.map(|(_, line)| line).chain([head]).flat_map(|line| words(&line.code)));
+        pending.extend(others.extract_if(.., |(_, head)| named.contains(name_of(head))));
+    }
+    named
 }

@@ -29,7 +29,7 @@ pub struct ReadOptions {
     pub ignore_payload: bool,
     /// Regular expressions whose matches in a message become `<*>`, one after the other.
     pub masks: Vec<String>,
-    /// Keep the keywords that failed.
+    /// Keep all keywords that failed, not only those whose failure the test catches.
     pub include_failed: bool,
 }
 

@@ -76,8 +76,7 @@ pub(super) fn read(path: &Path, wording: &Wording, builder: &mut Builder) -> Res
         return Err(Error::input("the file holds no message").in_file(path).help(FORM));
     }
     if 0 < timed && timed < messages {
-        warnings
-            .push(format!("only {timed} of {messages} messages have seconds; give them on every line for full costs"));
+        warnings.push(format!("only {timed} of {messages} messages have seconds; give them on every line for costs"));
     }
     Ok(distinct(warnings))
 }

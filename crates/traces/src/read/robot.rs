@@ -20,6 +20,13 @@ const CONTROLS: [&str; 12] =
     ["for", "iter", "if", "branch", "try", "while", "group", "variable", "return", "break", "continue", "error"];
 /// Before 4.0, control structures were written as keywords of these types.
 const CONTROL_TYPES: [&str; 6] = ["for", "foritem", "for iteration", "if", "else if", "else"];
+/// Under these keywords, as in a `TRY`, a failure is what the test checks.
+const CATCHING: [&str; 4] = [
+    "BuiltIn.Run Keyword And Expect Error",
+    "BuiltIn.Run Keyword And Ignore Error",
+    "BuiltIn.Run Keyword And Return Status",
+    "BuiltIn.Run Keyword And Warn On Failure",
+];
 
 /// Adds the file's sequences, and gives warnings.
 pub(super) fn read(path: &Path, wording: &Wording, include_failed: bool, builder: &mut Builder) -> Result<Vec<String>> {
@@ -29,7 +36,7 @@ pub(super) fn read(path: &Path, wording: &Wording, include_failed: bool, builder
         xml,
         file: path,
         wording,
-        include_failed,
+        keeps_failed: include_failed,
         is_version_2,
         builder,
         messages: Vec::new(),
@@ -64,7 +71,8 @@ struct Walk<'a> {
     xml: Xml<'a>,
     file: &'a Path,
     wording: &'a Wording,
-    include_failed: bool,
+    /// Whether a keyword that fails here is a message.
+    keeps_failed: bool,
     is_version_2: bool,
     builder: &'a mut Builder,
     /// Those of the open sequence, with times as [`clock::instant`] gives them.
@@ -157,11 +165,15 @@ impl Walk<'_> {
         if is_keyword {
             self.path.extend([if outside == 0 { "" } else { " > " }, &name]);
         }
+        let catches = CATCHING.contains(&&*name) || (element.name() == "branch" && self.kind(element)? == "try");
+        let keeps_failed = self.keeps_failed;
+        self.keeps_failed |= catches;
         let mut content = self.content(element, phase)?;
+        self.keeps_failed = keeps_failed;
         let is_message = is_keyword && !content.has_keywords && !self.wording.takes_logs();
         match content.verdict {
             Verdict::NotRun => {}
-            Verdict::Failed if !self.include_failed => self.failed += content.logs.len() + usize::from(is_message),
+            Verdict::Failed if !keeps_failed => self.failed += content.logs.len() + usize::from(is_message),
             _ if is_message => {
                 let text = joined(&name, content.arguments.iter().map(String::as_str));
                 let message = self.message(&self.wording.masked(&text), None, phase, content.span);

@@ -93,6 +93,34 @@ fn leaf_keywords_keep_their_place_phase_and_time() {
 }
 
 #[test]
+fn a_failure_that_the_test_catches_is_a_message() {
+    let failing = |name: &str| format!("<kw name='{name}'><status status='FAIL'/></kw>");
+    let under =
+        |outer: &str, name| format!("<kw name='{outer}' owner='BuiltIn'>{}<status status='PASS'/></kw>", failing(name));
+    let body = [
+        under("Run Keyword And Expect Error", "Refused"),
+        under("Wait Until Keyword Succeeds", "Retried"),
+        format!(
+            "<try><branch type='TRY'>{}<status status='FAIL'/></branch><status status='PASS'/></try>",
+            failing("Tried")
+        ),
+        failing("Broken"),
+    ];
+    let file = format!(
+        "<robot><suite name='S'><test name='T'>{}<status status='FAIL'/></test></suite></robot>",
+        body.concat()
+    );
+    assert_eq!(read(file, |_| ()).unwrap().0.texts, ["Refused", "Tried"]);
+}
+
+#[test]
+fn a_test_with_an_untimed_message_has_no_cost() {
+    let (trace, _) = read("a\topen\t1\na\twait\tNA\na\tclose\t1\nb\topen\t1\n", |_| ()).unwrap();
+    let dataset = suitelab_traces::dataset(&trace, &[], 2);
+    assert!(dataset.costs.is_none() && dataset.caveats[0].contains("1 of 2 tests"), "{:?}", dataset.caveats);
+}
+
+#[test]
 fn log_messages_share_their_keywords_time() {
     let with = |set: fn(&mut ReadOptions)| {
         let set = |options: &mut ReadOptions| {

@@ -24,9 +24,7 @@ impl Numbering {
         if listed.values().all(BTreeSet::is_empty) {
             return;
         }
-        // A decision has two branches or more, and V8's ranges have one each.
-        let has_ranges = listed.values().flatten().all(|(_, branch)| branch == "0");
-        let is_v8 = has_ranges || SCRIPTS.iter().any(|extension| file.ends_with(extension));
+        let is_v8 = are_ranges(&listed) || is_script(file);
         let first = self.first.entry(file.to_owned()).or_default();
         for (line, branches) in listed {
             if *first.entry(line).or_insert_with(|| branches.clone()) != branches {
@@ -38,17 +36,18 @@ impl Numbering {
 
     /// Leaves out the criterion if its columns mean nothing.
     pub(super) fn judge(self, imported: &mut Imported) {
-        let Some((file, line)) = self.differing.first() else { return };
         let dataset = &mut imported.dataset;
-        if self.is_from_v8 {
+        // Equal lists are no comfort: the two arms of a `?:` get the same number and line in different runs.
+        let only_ranges = self.first.iter().all(|(file, listed)| is_script(file) && are_ranges(listed));
+        if self.is_from_v8 || (only_ranges && !self.first.is_empty()) {
             dataset.criteria.remove("branch");
             dataset.details.requirements.retain(|requirement| requirement.criterion != "branch");
-            imported.warnings.push(format!(
-                "branch is left out: the tests list different branches for {file}:{line}. c8 and Node.js number V8's \
-                 ranges anew in each run, so a number is no one branch; for branches, measure with nyc or another \
-                 tool built on Istanbul"
-            ));
-        } else {
+            imported.warnings.push(
+                "branch is left out: c8 and Node.js list V8's ranges, and number them anew in each run, so a number \
+                 is no one branch; for branches, measure with nyc or another tool built on Istanbul"
+                    .to_owned(),
+            );
+        } else if let Some((file, line)) = self.differing.first() {
             dataset.caveats.push(format!(
                 "Lines whose branches differ between the tests' programs, as in a template with other instances: {}, \
                  such as {file}:{line}. Their branches are matched by number, as lcov matches them.",
@@ -56,4 +55,13 @@ impl Numbering {
             ));
         }
     }
+}
+
+fn is_script(file: &str) -> bool {
+    SCRIPTS.iter().any(|extension| file.ends_with(extension))
+}
+
+/// A decision has two branches or more, and V8's ranges have one each.
+fn are_ranges(listed: &Listed) -> bool {
+    listed.values().flatten().all(|(_, branch)| branch == "0")
 }

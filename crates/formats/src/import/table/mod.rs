@@ -10,7 +10,7 @@ use super::Imported;
 use crate::dataset::part_named;
 use crate::read_text;
 pub use crate::table::Layout;
-use crate::table::{Contents, Origin, Table};
+use crate::table::{Contents, NO_SURVIVORS, Origin, Table};
 
 /// How to read a table.
 #[derive(Clone, Debug, Default)]
@@ -48,11 +48,14 @@ pub fn table(paths: &[PathBuf], options: &TableOptions) -> Result<Imported> {
         let (tests, costs) = table.costs()?;
         (dataset.tests, dataset.costs) = (tests, Some(costs));
     } else {
-        let Contents { tests, matrix, mut places, warnings } = table.matrix(options.layout)?;
+        let Contents { tests, matrix, mut places, lists_only_ones, warnings } = table.matrix(options.layout)?;
         (dataset.tests, imported.warnings) = (tests, warnings);
         match part.as_str() {
             "faults" => dataset.faults = Some(matrix),
-            "kills" => dataset.kills = Some(matrix),
+            "kills" => {
+                dataset.kills = Some(matrix);
+                dataset.caveats.extend(lists_only_ones.then(|| NO_SURVIVORS.to_owned()));
+            }
             _ => {
                 places.iter_mut().for_each(|place| place.criterion.clone_from(&part));
                 dataset.details.requirements = places;

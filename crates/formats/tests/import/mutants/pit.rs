@@ -44,9 +44,9 @@ fn only_what_ran_is_known() {
         ("KILLED' numberOfTestsRun='0", "<killingTests>a</killingTests>"),
     ]);
     let dataset = import(pit, text).unwrap().dataset;
-    assert_eq!(kills(&dataset), ["a 1?001", "b 1??0?", "c 0?00?"]);
+    assert_eq!(kills(&dataset), ["a 1?001", "b 1?10?", "c 0?00?"]);
     assert_eq!(coverage(&dataset), ["a 1?001", "b 1?10?", "c 1?00?"]);
-    assert!(dataset.caveats[1].starts_with("For 2 of 5 mutants the tool reports a time-out"), "{:?}", dataset.caveats);
+    assert!(dataset.caveats[1].starts_with("For 1 of 5 mutants the tool reports a time-out"), "{:?}", dataset.caveats);
     let it = &dataset.details.mutants[3];
     assert_eq!([&it.mutant, &it.file, &it.function, &it.replacement], ["M4", "p/A.java", "p.A$B.<init>", "a & b"]);
     assert_eq!((it.operator.as_str(), it.line, it.status), ("MathMutator", 7, MutantStatus::Invalid));
