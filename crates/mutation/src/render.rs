@@ -106,7 +106,9 @@ impl Program {
                 let test = if arms.last() == Some(&index) { String::new() } else { format!("{is_selected} ? ") };
                 let check =
                     if site.form == Form::SameType { self.same_type(&code, &copy(None)) } else { String::new() };
-                format!("{arm}: {test}({check}{open}{code}{close})")
+                // clang runs both arms of a `?:` if it can evaluate them, with the steps of a constexpr function.
+                let opaque = if self.needs_guards && test.is_empty() { "(void)+__sl_mutant, " } else { "" };
+                format!("{arm}: {test}({opaque}{check}{open}{code}{close})")
             };
         }
         after += if is_statement { " } }" } else { ")" };

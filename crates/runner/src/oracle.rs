@@ -15,6 +15,8 @@ use crate::{Channels, Options, Subject, Test, limits};
 
 /// A batch is long enough to pay for starting its server, and short enough to share among threads.
 pub(crate) const BATCH_CELLS: usize = 5000;
+/// With fewer cells than this, a test that can ask the kernel for a time or a random number must kill three times.
+const FEW_CELLS: usize = 100;
 /// A test that may be flaky runs this often on the original, or for about this long.
 const REPEATS: u64 = 200;
 const FEWEST_REPEATS: u64 = 5;
@@ -85,20 +87,10 @@ impl<'a> Oracle<'a> {
     fn judge_batch(&self, server: Server<'_>, first: usize, batch: &[Job<'_>]) -> Result<(Vec<Outcome>, bool)> {
         let mut suspects = BTreeMap::new();
         let mut rows = self.run(server, first, batch.iter().map(|job| job.selectors.clone()), &mut suspects)?;
-        let killing = batch.iter().zip(&rows).map(|(job, row)| {
-            job.selectors.iter().zip(row).filter(|(_, cell)| cell.1.detects()).map(|(selector, _)| *selector).collect()
-        });
-        let repeated = self.run(server, first, killing, &mut suspects)?;
-        for ((test, row), repeated) in (first..).zip(&mut rows).zip(repeated) {
-            for (cell, again) in row.iter_mut().filter(|cell| cell.1.detects()).zip(repeated) {
-                if cell.0 != again.0 {
-                    suspects.entry(test).or_default();
-                }
-                if !again.1.detects() {
-                    *cell = again;
-                }
-            }
-        }
+        self.confirm(server, first, batch, &mut rows, &mut suspects, |_| true)?;
+        // Many cells would show a rare difference by not repeating. A few can repeat it by chance.
+        let is_thin = |at: usize| !self.runs[first + at].is_simple && batch[at].selectors.len() < FEW_CELLS;
+        self.confirm(server, first, batch, &mut rows, &mut suspects, is_thin)?;
         let mut is_steady = true;
         for (test, seen) in suspects {
             let channels = seen | unsteady(self.original, self.job(test, Vec::new()), self.runs[test])?;
@@ -109,6 +101,38 @@ impl<'a> Oracle<'a> {
             }
         }
         Ok((rows.into_iter().flatten().map(|(_, outcome)| outcome).collect(), is_steady))
+    }
+
+    /// Runs the killing cells of the `chosen` jobs again. One that no longer kills takes its new outcome.
+    fn confirm(
+        &self,
+        server: Server<'_>,
+        first: usize,
+        batch: &[Job<'_>],
+        rows: &mut Rows,
+        suspects: &mut BTreeMap<usize, Channels>,
+        chosen: impl Fn(usize) -> bool,
+    ) -> Result<()> {
+        let killing = |at: usize| {
+            let cells = batch[at].selectors.iter().zip(&rows[at]).filter(|(_, cell)| cell.1.detects() && chosen(at));
+            cells.map(|(selector, _)| *selector).collect()
+        };
+        let killing: Vec<Vec<u32>> = (0..batch.len()).map(killing).collect();
+        if killing.iter().all(Vec::is_empty) {
+            return Ok(());
+        }
+        let repeated = self.run(server, first, killing.into_iter(), suspects)?;
+        for ((test, row), repeated) in (first..).zip(rows).zip(repeated) {
+            for (cell, again) in row.iter_mut().filter(|cell| cell.1.detects()).zip(repeated) {
+                if cell.0 != again.0 {
+                    suspects.entry(test).or_default();
+                }
+                if !again.1.detects() {
+                    *cell = again;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Runs the cells of the tests from `first` on.

@@ -97,10 +97,12 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    /// What follows an operand to run one probe if it is true and another if not, and keep its truth.
+    /// What follows `(((` and an operand to run one probe if it is true and another if not, and keep its truth.
+    ///
+    /// The probes are no arms of a `?:`: clang runs both arms if it can evaluate them, as it can a guarded probe.
     fn either(&self, when_true: &str, when_false: &str) -> String {
         let (yes, no) = if self.is_cpp() { ("true", "false") } else { ("1", "0") };
-        format!(") ? ({when_true}, {yes}) : ({when_false}, {no}))")
+        format!(") ? {yes} : {no}) && ({when_true}, {yes}) || ({when_false}, {no}))")
     }
 
     fn count_outcomes(&mut self, test: Node<'a>, is_loop: bool) -> (Slot, String) {
@@ -116,7 +118,7 @@ impl<'a> Walker<'a, '_> {
     /// Probes the test of a branch, after the probes `first`. Returns the slot of true; false has the next.
     pub(super) fn decision(&mut self, test: Node<'a>, is_loop: bool, first: &str) -> Slot {
         let (slot, after) = self.count_outcomes(test, is_loop);
-        self.output.edits.wrap(test.byte_range(), format!("({first}("), after);
+        self.output.edits.wrap(test.byte_range(), format!("({first}(("), after);
         if is_logical(test) {
             self.conditions(test);
         } else {
@@ -128,7 +130,7 @@ impl<'a> Walker<'a, '_> {
     /// Writes the test of a variable that a condition declares, after the declaration.
     pub(super) fn variable_decision(&mut self, declaration: Node<'a>, name: &str, is_loop: bool) -> Slot {
         let (slot, after) = self.count_outcomes(declaration, is_loop);
-        self.output.edits.insert(declaration.end_byte(), format!("(({name}{after}"));
+        self.output.edits.insert(declaration.end_byte(), format!("((({name}{after}"));
         slot
     }
 
@@ -159,7 +161,7 @@ impl<'a> Walker<'a, '_> {
                 line = format!("__sl_count({slot}), ");
             }
             let after = self.either(&when_true, &when_false);
-            self.output.edits.wrap(range, format!("({line}("), after);
+            self.output.edits.wrap(range, format!("({line}(("), after);
             self.sequenced(condition.node, "", false);
         }
     }

@@ -132,6 +132,24 @@ fn all_constructs_are_measured_under_clang() {
 }
 
 #[test]
+#[ignore = "needs clang-19"]
+fn clang_covers_and_counts_what_gcc_does() {
+    // A temporary in a condition, and `&&` outside one, make clang compute a value where it would otherwise jump.
+    let source = "extern \"C\" int printf(const char *, ...);
+        constexpr int depth(int n) { return n ? 1 + depth(n - 1) : 0; }
+        struct Held { int n; ~Held() {} };
+        int main(int, char **argv) { int n = *argv[1] - '0';
+            bool between = n > 0 && n < 3;
+            if (Held{n}.n > 2) n = -n;
+            int deep = depth(9 << 1);
+            printf(\"%d %d %d\", n, between, deep); }";
+    let [gcc, clang] = [GCC, ["clang-19", "clang++-19"]]
+        .map(|compilers| measured(compilers, "c++17", source, "operators = ['bitwise']", 0));
+    assert_eq!(gcc.criterion("branch").unwrap().column_counts(), [3, 3, 1, 2]);
+    assert_eq!((gcc.criteria, gcc.costs, gcc.kills), (clang.criteria, clang.costs, clang.kills));
+}
+
+#[test]
 fn a_constexpr_function_is_covered_as_an_ordinary_one_is() {
     let ordinary = CONSTEXPR_11.replace("constexpr", "inline").replace("static_assert", "//").replace("size(2)", "3");
     let cover = |standard, source| measured(GCC, standard, source, "mutants.sample = 0", 0);

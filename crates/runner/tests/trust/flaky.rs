@@ -42,8 +42,8 @@ fn flaky_tests_are_named_and_leave_no_other_trace() {
     assert_eq!(found, stable);
 }
 
-/// No test can see a change on lines 4 and 5. To be wrong, two runs of a cell must both throw the rare side, while
-/// none of some 50 other runs does: fewer than one measurement in 100.
+/// No test can see a change on lines 4 and 5. To be wrong, three runs of a cell must all throw the rare side, while
+/// none of some 30 other runs does: about one measurement in 1,000.
 #[test]
 fn a_test_that_differs_one_time_in_ten_kills_nothing() {
     let source = "#include <stdio.h>\n#include <sys/random.h>\nint main(int argc, char **argv) {
