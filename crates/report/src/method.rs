@@ -68,9 +68,9 @@ pub(crate) fn section(results: &Results, command: &str) -> Section {
     }
     if results.subjects.iter().any(|subject| !subject.dataset.details.mutant_outcomes.is_empty()) {
         section.paragraph(
-            "A test detects a fault or a mutant if the output or exit status differs from the original's, if the \
-             program crashes, or if it is stopped for running too long. A mutant that no test kills still counts in \
-             the mutation score, unless it is invalid, a duplicate or proved equivalent.",
+            "A test detects a fault or a mutant if a result that its oracle compares differs from the original's, \
+             if the program crashes, or if it is stopped for running too long. A mutant that no test kills still \
+             counts in the mutation score, unless it is invalid, a duplicate or proved equivalent.",
         );
     }
     if results.subjects.iter().any(|subject| subject.dataset.kills.is_some()) {

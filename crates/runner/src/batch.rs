@@ -10,8 +10,8 @@ use crate::private_tmp::{self, WORK};
 use crate::server::{Ending, Job, PROGRAM_NAME, Run, Server};
 use crate::subject::Content;
 
-/// The server adds `TMPDIR`.
-const ENVIRONMENT: [(&str, &str); 4] = [("HOME", "."), ("LC_ALL", "C"), ("PATH", "/usr/bin:/bin"), ("TZ", "UTC0")];
+/// The server adds `TMPDIR` and `HOME`.
+const ENVIRONMENT: [(&str, &str); 3] = [("LC_ALL", "C"), ("PATH", "/usr/bin:/bin"), ("TZ", "UTC0")];
 
 pub(crate) fn encode(server: &Server<'_>, jobs: &[Job<'_>]) -> Vec<u8> {
     let (mut tests, mut contents) = (Message::default(), Contents::default());
@@ -25,6 +25,7 @@ pub(crate) fn encode(server: &Server<'_>, jobs: &[Job<'_>]) -> Vec<u8> {
         let files = Some((&test.fixtures, &test.files, &test.conditions.cwd, private_tmp::named_files(test)));
         tests.bytes(&if files == previous { Vec::new() } else { encode_files(test, &mut contents) });
         previous = files;
+        tests.bytes(&test.unsteady_files.keys().flat_map(|path| path.to_ne_bytes()).collect::<Vec<_>>());
         tests.numbers([selectors.len() as u64]);
         tests.numbers(selectors.iter().map(|&selector| selector.into()));
     }

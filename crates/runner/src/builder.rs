@@ -16,6 +16,7 @@ use crate::compiler::{Compiler, Kit, Rejection, Verdict, language_name, language
 use crate::encoding::{to_bytes, to_text};
 use crate::exit_status::with_exit_status;
 use crate::linker::Linkage;
+use crate::namesakes::Namesakes;
 use crate::scratch::{no_scratch, scratch_folder};
 
 /// Old C does all this. Newer compilers call it an error, which `-w` does not silence.
@@ -46,6 +47,7 @@ pub(crate) struct Builder<'a> {
     pub(crate) compiler: &'a Compiler,
     pub(crate) kit: &'a Kit,
     pub(crate) linkage: Linkage,
+    pub(crate) namesakes: Namesakes,
     /// What this subject's C needs beyond the compiler's defaults. Its own flags come later, and so override these.
     dialect: Vec<&'static str>,
     folder: TempDir,
@@ -55,8 +57,8 @@ pub(crate) struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub(crate) fn new(subject: &'a Subject, compiler: &'a Compiler) -> Result<Self> {
         let (kit, folder) = (compiler.kit()?, scratch_folder()?);
-        let (linkage, names) = (Linkage::default(), AtomicUsize::new(0));
-        let mut builder = Self { subject, compiler, kit, linkage, dialect: Vec::new(), folder, names };
+        let (linkage, namesakes, dialect, names) = Default::default();
+        let mut builder = Self { subject, compiler, kit, linkage, namesakes, dialect, folder, names };
         // The default comes first, since C23 such as `auto x = 0.5` is also old C with another meaning.
         let errors = if kit.defaults_to_c23 { builder.errors_in_c()? } else { 0 };
         if errors > 0 {
@@ -168,7 +170,11 @@ impl<'a> Builder<'a> {
         let mut command = self.source_command(&self.subject.dir, unit, |flag| !flag.starts_with("-finput-charset"));
         let verdict = run(command.args(flags).args(["-c", "-x", kind]).arg(&source).arg("-o").arg(&object));
         fs::remove_file(&source).map_err(no_scratch)?;
-        Ok(verdict?.map(|_| object))
+        let verdict = verdict?;
+        if verdict.is_ok() && object.exists() {
+            self.namesakes.rename_in(&object)?;
+        }
+        Ok(verdict.map(|_| object))
     }
 
     /// Compiles one text a unit.
@@ -203,8 +209,12 @@ impl<'a> Builder<'a> {
 
     fn plain_objects(&mut self, units: &[Unit], dialect: &[&'static str]) -> Result<Vec<PathBuf>> {
         self.dialect.extend(dialect);
+        self.namesakes = Namesakes::default();
         let objects = self.compile_all(units, |unit| units[unit].text().to_owned())?;
-        objects.map_err(|rejection| self.refuse(&rejection))
+        let objects = objects.map_err(|rejection| self.refuse(&rejection))?;
+        self.namesakes = Namesakes::of(&objects)?;
+        objects.iter().try_for_each(|object| self.namesakes.rename_in(object))?;
+        Ok(objects)
     }
 
     /// Builds C that does not link by today's rules.

@@ -47,9 +47,15 @@ impl Channels {
         !(self & other).is_empty()
     }
 
-    /// Their names in a manifest.
-    pub(crate) fn names(self) -> impl Iterator<Item = &'static str> {
-        Self::NAMED.into_iter().filter(move |(_, channels)| self.meets(*channels)).map(|(name, _)| name)
+    /// Those that can leave an oracle, as parts of a sentence.
+    pub(crate) fn in_words(self) -> impl Iterator<Item = &'static str> {
+        let all = [
+            (Self::STDERR, "`stderr`"),
+            (Self::STATUS, "`status`"),
+            (Self::FILES, "the files in the working folder"),
+            (Self::TEMPORARY, "the files in /tmp"),
+        ];
+        all.into_iter().filter(move |(channel, _)| self.meets(*channel)).map(|(_, words)| words)
     }
 
     /// Where, as this oracle sees it, a run differs from the original's, whose stdout it was expected to print.

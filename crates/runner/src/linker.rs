@@ -38,7 +38,8 @@ impl Builder<'_> {
     pub(crate) fn link_plain(&mut self, objects: &[PathBuf], flags: &[&str]) -> Result<Verdict<PathBuf>> {
         let flags = flags.iter().map(|flag| flag.to_string()).collect();
         // The sanitizers' libraries cannot be linked into a static program.
-        self.linkage = Linkage { is_static: !self.subject.sanitize, flags, objects: objects.to_vec() };
+        let is_static = !self.subject.sanitize && self.namesakes.is_empty();
+        self.linkage = Linkage { is_static, flags, objects: objects.to_vec() };
         if self.linkage.is_static
             && let Ok(program) = self.link(objects)?
         {

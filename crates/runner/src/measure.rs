@@ -25,18 +25,7 @@ use crate::oracle::Oracle;
 use crate::reference::Reference;
 use crate::server::Server;
 use crate::variants::run_variants;
-use crate::{Channels, Fault, Ingredients, SampleSize, Subject, caveats};
-
-/// A program that includes one of these judges itself, and prints times that no oracle should compare.
-const FRAMEWORK_HEADERS: [&str; 7] = [
-    "gtest.h",
-    "catch.hpp",
-    "catch_amalgamated.hpp",
-    "catch_test_macros.hpp",
-    "doctest.h",
-    "unity_internals.h",
-    "cmocka.h",
-];
+use crate::{Fault, Ingredients, SampleSize, Subject, caveats};
 
 /// How to measure.
 #[derive(Clone, Debug)]
@@ -142,9 +131,8 @@ fn measure_subject(
     let included: Vec<BTreeSet<PathBuf>> = units.iter().map(real_files).collect();
     let read = files_read(&builder, &included)?;
     let (plain, mut inputs) = Inputs::with_plain_build(&mut builder, &units, &read)?;
-    let judges_itself = included.iter().flatten().any(|file| FRAMEWORK_HEADERS.iter().any(|name| file.ends_with(name)));
-    let default_oracle = if judges_itself { Channels::VERDICT } else { Channels::OUTPUTS };
-    let mut reference = Reference::new(subject, options, &plain, default_oracle)?;
+    let headers: Vec<_> = included.iter().flatten().map(PathBuf::as_path).collect();
+    let mut reference = Reference::new(subject, options, &plain, &headers)?;
 
     let mut builds = Builds::new(&builder, units, &included)?;
     progress.advance(subject.tests.len() as u64);

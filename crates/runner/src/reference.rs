@@ -13,8 +13,8 @@ use crate::describe::input;
 use crate::oracle::{BATCH_CELLS, unsteady};
 use crate::problem::{Kind, Problem};
 use crate::server::{Ending, Job, Limits, Run, Server};
-use crate::watch::Observation;
-use crate::{Channels, Options, Subject, Test, limits};
+use crate::watch::{Observation, differing_files};
+use crate::{Channels, Options, Subject, Test, frameworks, limits};
 
 /// `time()` reads a clock that lags by up to one tick of the kernel.
 const CLOCK_LAG: Duration = Duration::from_millis(20);
@@ -60,11 +60,15 @@ impl<T> Comparison<T> {
 }
 
 impl<'a> Reference<'a> {
-    /// Runs each test once. `oracle` is for the tests that name none.
-    pub(crate) fn new(subject: &'a Subject, options: &'a Options, plain: &'a Path, oracle: Channels) -> Result<Self> {
-        let mut tests = subject.tests.clone();
-        tests.iter_mut().for_each(|test| test.conditions.oracle = test.conditions.oracle.or(Some(oracle)));
-        Self::first_run(subject, options, Server::new(plain, subject, options), tests)
+    /// Runs each test once. `headers` are those that the program includes.
+    pub(crate) fn new(subject: &'a Subject, options: &'a Options, plain: &'a Path, headers: &[&Path]) -> Result<Self> {
+        let mut new = Self::first_run(subject, options, Server::new(plain, subject, options), subject.tests.clone())?;
+        let reports = frameworks::reports(headers);
+        for (&test, run) in &new.runs {
+            let usual = if frameworks::has_reported(&reports, run) { Channels::VERDICT } else { Channels::OUTPUTS };
+            new.tests[test].conditions.oracle.get_or_insert(usual);
+        }
+        Ok(new)
     }
 
     fn first_run(subject: &'a Subject, options: &'a Options, plain: Server<'a>, tests: Vec<Test>) -> Result<Self> {
@@ -109,10 +113,11 @@ impl<'a> Reference<'a> {
     pub(crate) fn screen(&mut self) -> Result<()> {
         let wait = (self.next_second + CLOCK_LAG).duration_since(SystemTime::now()).unwrap_or_default();
         thread::sleep(wait.min(Duration::from_secs(1) + CLOCK_LAG));
-        let (mut differences, mut to_watch) = (Vec::new(), Vec::new());
+        let (mut differences, mut to_watch, mut unsteady_files) = (Vec::new(), Vec::new(), Vec::new());
         let patient = |test| limits::watched(self.limits(test), &self.runs[&test]);
         self.run(Server { moved: true, ..self.plain }, &self.kept(), patient, |test, run| {
             differences.push((test, self.tests[test].oracle().differences(&run, &self.runs[&test])));
+            unsteady_files.push((test, differing_files(&self.runs[&test], &run)));
             to_watch.extend((!run.is_simple).then_some(test));
             Ok(())
         })?;
@@ -126,7 +131,8 @@ impl<'a> Reference<'a> {
             ));
             Ok(())
         })?;
-        if self.show_hidden(observations.iter().map(|(test, _, seen)| (*test, &seen.hidden))) {
+        let has_found = self.show_hidden(observations.iter().map(|(test, _, seen)| (*test, &seen.hidden)));
+        if self.ignore_contents(unsteady_files) || has_found {
             *self = Self::first_run(self.subject, self.options, self.plain, std::mem::take(&mut self.tests))?;
             return self.screen();
         }
@@ -158,6 +164,18 @@ impl<'a> Reference<'a> {
             let before = sought.len();
             *sought = distinct(sought.iter().chain(paths).cloned());
             is_new |= sought.len() > before;
+        }
+        is_new
+    }
+
+    /// Takes the contents of these files out of the oracles that have files, once. Returns whether any is new.
+    fn ignore_contents(&mut self, unsteady: Vec<(usize, BTreeMap<u64, String>)>) -> bool {
+        let mut is_new = false;
+        for (test, files) in unsteady {
+            let test = &mut self.tests[test];
+            if test.unsteady_files.is_empty() && !files.is_empty() && test.oracle().meets(Channels::FILES) {
+                (test.unsteady_files, is_new) = (files, true);
+            }
         }
         is_new
     }
@@ -272,17 +290,25 @@ impl<'a> Reference<'a> {
             }
         }
         let total = self.runs.len();
-        let mut by_channel: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        for (&test, channels) in self.narrowed.iter().filter(|(test, _)| self.runs.contains_key(test)) {
-            channels.names().for_each(|name| by_channel.entry(name).or_default().push(&self.tests[test].name));
+        let unsteady_files = self.runs.keys().flat_map(|&test| self.tests[test].unsteady_files.values());
+        let unsteady_files = some_of(&distinct(unsteady_files));
+        let mut left_out: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+        for (index, test) in self.runs.keys().map(|index| (index, &self.tests[*index])) {
+            let channels =
+                self.narrowed.get(index).into_iter().flat_map(|channels| channels.in_words()).map(String::from);
+            let files = (!test.unsteady_files.is_empty()).then(|| format!("the content of {unsteady_files}"));
+            channels.chain(files).for_each(|part| left_out.entry(part).or_default().push(&test.name));
         }
-        dataset.caveats.extend(by_channel.iter().map(|(channel, tests)| {
+        dataset.caveats.extend(left_out.iter().map(|(part, tests)| {
+            let (count, tests) = (tests.len(), some_of(tests));
             format!(
-                "The oracle of {} of {total} tests leaves out `{channel}`, where runs of the original differ: {}.",
-                tests.len(),
-                some_of(tests)
+                "The oracle of {count} of {total} tests leaves out {part}, where runs of the original differ: {tests}."
             )
         }));
+        let by_verdict = self.runs.keys().filter(|&&test| self.tests[test].oracle() == Channels::VERDICT).count();
+        if by_verdict > 0 {
+            dataset.provenance.insert("oracle".to_owned(), format!("verdict, on {by_verdict} of {total} tests"));
+        }
         if !self.forgotten.is_empty() {
             let tests: Vec<&str> = self.forgotten.keys().map(|&test| &*self.tests[test].name).collect();
             let files = Vec::from_iter(self.forgotten.values().flatten().collect::<BTreeSet<_>>());

@@ -82,7 +82,7 @@ pub(crate) struct Run {
     pub(crate) output: Vec<u8>,
     /// Only its end.
     pub(crate) stderr: Vec<u8>,
-    /// What the watcher saw.
+    /// What the watcher saw; without one, the files that the cell has left, if it has changed any.
     pub(crate) log: Vec<u8>,
     pub(crate) shared: Vec<u8>,
 }
@@ -148,11 +148,16 @@ impl<'a> Server<'a> {
         let output = command.output().map_err(no_scratch)?;
         let runs = output.status.success().then(|| batch::decode(self, &output.stdout)).flatten();
         let ends_at_runaway = |runs: &[Run]| self.full && runs.last().is_some_and(|run| !run.ending.is_own());
-        runs.filter(|runs| runs.len() == cells || ends_at_runaway(runs)).ok_or_else(|| {
-            let said = String::from_utf8_lossy(&output.stderr);
-            Error::system(format!("the fork server failed ({}) {}", output.status, said.trim()))
-                .help("run again; if it repeats, check the limits on processes and memory (`ulimit -a`)")
-        })
+        match runs.filter(|runs| runs.len() == cells || ends_at_runaway(runs)) {
+            Some(runs) => Ok(runs),
+            // In place, a cell that writes out of bounds can damage the runtime that writes the reply.
+            None if self.in_place => Self { in_place: false, ..*self }.run(jobs),
+            None => {
+                let said = String::from_utf8_lossy(&output.stderr);
+                Err(Error::system(format!("the fork server failed ({}) {}", output.status, said.trim()))
+                    .help("run again; if it repeats, check the limits on processes and memory (`ulimit -a`)"))
+            }
+        }
     }
 }
 

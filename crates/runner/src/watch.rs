@@ -1,11 +1,12 @@
 //! What a watched run of the original shows: which files it reads, and how the engine has changed it.
 
+use std::collections::BTreeMap;
 use std::ffi::{CString, OsStr};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use crate::problem::Problem;
-use crate::server::Limits;
+use crate::server::{Limits, Run};
 
 /// These hold no files, or none that a result can depend on and stay the same.
 const SYSTEM_FOLDERS: [&str; 3] = ["/proc", "/sys", "/dev"];
@@ -76,4 +77,19 @@ fn is_writable(path: &Path) -> bool {
     let Some(Ok(target)) = target.map(|target| CString::new(target.as_os_str().as_bytes())) else { return false };
     // SAFETY: the string ends in a zero byte, and outlives the call.
     unsafe { libc::access(target.as_ptr(), libc::W_OK) == 0 }
+}
+
+/// The files that two unwatched runs have both left, with other contents. Each name goes by the digest of its path.
+pub(crate) fn differing_files(first: &Run, second: &Run) -> BTreeMap<u64, String> {
+    let listed = |run: &Run| -> BTreeMap<u64, (String, String)> {
+        let entry = |line: &str| {
+            let (path, rest) = line.split_once(' ')?;
+            let (content, name) = rest.split_once(' ')?;
+            Some((path.parse().ok()?, (content.to_owned(), name.to_owned())))
+        };
+        String::from_utf8_lossy(&run.log).split('\0').filter_map(entry).collect()
+    };
+    let other = listed(second);
+    let differing = listed(first).into_iter().filter(|(path, file)| other.get(path).is_some_and(|other| other != file));
+    differing.map(|(path, (_, name))| (path, name)).collect()
 }

@@ -126,6 +126,17 @@ fn data_named_by_an_absolute_path_is_watched() {
 }
 
 #[test]
+fn a_file_that_is_only_asked_for_or_run_is_watched() {
+    let prints = |test: &str| {
+        format!(
+            "#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>\nint main(void) {{ putchar({test} ? '1' : '2'); }}"
+        )
+    };
+    check("", &prints("access(\"HERE/lib/conf\", F_OK)"), "", "touch lib/conf");
+    check("", &prints("system(\"HERE/lib/helper\")"), "cp /bin/false lib/helper", "cp /bin/true lib/helper");
+}
+
+#[test]
 fn a_script_around_the_compiler_is_watched() {
     let wrapper = |number| format!("echo 'exec cc -DN={number} \"$@\"' > cc.sh");
     let source = "#include <stdio.h>\nint main(void) { printf(\"%d\", N); return 0; }\n";

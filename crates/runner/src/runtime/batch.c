@@ -7,7 +7,7 @@ static struct { u64 full, in_place, moved, sanitized, lets_sanitizer_report, wat
 /* Cells are numbered through the whole batch. A test has those from `first_cell` up to `end_cell`. */
 struct Test {
     u64 step_limit, output_limit, millis_limit, fork_limit, memory_limit, first_cell, end_cell;
-    struct Bytes expected, arguments, input, folder, files;
+    struct Bytes expected, arguments, input, folder, files, unsteady_files;
     const char *selectors, *next;
 };
 
@@ -32,6 +32,7 @@ static void seek_test(struct Test *test, u64 cell) {
         /* No list means the previous test's. */
         const struct Bytes files = next_bytes(cursor);
         if (files.size) test->files = files;
+        test->unsteady_files = next_bytes(cursor);
         test->first_cell = test->end_cell;
         test->end_cell += next_number(cursor);
         test->selectors = *cursor;

@@ -26,6 +26,7 @@ static struct Progress unlimited = {0, UINT64_MAX};
 static struct Progress *progress = &unlimited;
 static char *stack_top;
 static const char *cell_arguments;
+static char home_variable[PATH_BYTES] = "HOME=";
 
 EXPORT unsigned char *__sl_shared;
 EXPORT unsigned __sl_mutant;
@@ -67,13 +68,16 @@ static void start_subject(void) {
     for (int i = 0; i < argc; i++) argv[i] = (char *)next_bytes(&cursor).data;
     argv[argc] = 0;
     u64 count = next_number(&cursor);
-    char **variable = environ = (char **)__builtin_alloca((count + 2) * sizeof *environ), *tmpdir = tmpdir_variable;
+    char **variable = environ = (char **)__builtin_alloca((count + 3) * sizeof *environ);
+    char *tmpdir = tmpdir_variable, *home = home_variable;
     for (; count; count--, variable++) {
         *variable = (char *)next_bytes(&cursor).data;
         if (!strncmp(*variable, tmpdir_variable, sizeof "TMPDIR")) tmpdir = 0;
+        if (!strncmp(*variable, home_variable, sizeof "HOME")) home = 0;
     }
-    variable[0] = tmpdir;
-    variable[1] = 0;
+    if (tmpdir) *variable++ = tmpdir;
+    if (home) *variable++ = home;
+    *variable = 0;
     Initializer *next = __init_array_start;
     while (*next++ != serve) {}
     errno = 0;
@@ -90,10 +94,8 @@ static struct Record describe_cell(const struct Test *test, u64 ending, u64 code
     struct Record record = {ending, code, progress->steps, progress->millis, progress->forks};
     record.is_simple = progress->is_simple;
     record.error_bytes = error_bytes < SHOWN_ERROR_BYTES ? error_bytes : SHOWN_ERROR_BYTES;
-    if (batch.watched) {
-        record.peak_bytes = watch->peak_bytes;
-        record.log_bytes = watch->log_size;
-    }
+    record.peak_bytes = watch->peak_bytes;
+    record.log_bytes = watch->log_size;
     if (ending <= SIGNALED) {
         record.output_bytes = output_bytes;
         record.matches = output_bytes == test->expected.size && output_equals(test->expected);
@@ -166,8 +168,9 @@ static void run_cells(struct Test *test) {
     SYS(setpgid, 0, 0);
     SYS(prctl, PR_SET_PDEATHSIG, (long)SIGKILL);
     for (int fd = REPLY_FD; fd <= FORKS_FD; fd++) SYS(close, fd);
-    if (batch.watched) watch_cell(test);
     SYS(chdir, test->folder.data);
+    SYS(getcwd, home_variable + sizeof "HOME", PATH_BYTES - sizeof "HOME");
+    if (batch.watched) watch_cell(test);
     limit_memory(test->memory_limit, batch.sanitized);
     if (may_go_on(test)) start_intercepting(&own);
     for (;;) {

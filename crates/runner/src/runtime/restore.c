@@ -101,12 +101,13 @@ static void stop_catching(void) {
 static int leaves_no_trace(const greg_t *registers) {
     const unsigned fd = (unsigned)registers[REG_RDI], futex_wake_private = 129, terminal_query = 0x5401;
     switch (registers[REG_RAX]) {
-    case SYS_read: case SYS_readv: case SYS_write: case SYS_writev: case SYS_fstat: return fd <= 2;
+    case SYS_read: case SYS_readv: case SYS_write: case SYS_writev: return fd <= 2;
+    case SYS_fstat: case SYS_newfstatat: return fd <= 2;
     case SYS_lseek: return fd == 0 || fd == 2;
     case SYS_ioctl: return (unsigned)registers[REG_RSI] == terminal_query;
     case SYS_futex: return (unsigned)registers[REG_RSI] == futex_wake_private;
     case SYS_rt_sigprocmask: return (int)registers[REG_RDI] == SIG_UNBLOCK && !registers[REG_RDX];
-    case SYS_newfstatat: case SYS_brk: case SYS_getrandom: case SYS_getpid: case SYS_gettid: return 1;
+    case SYS_brk: case SYS_getrandom: case SYS_getpid: case SYS_gettid: return 1;
     default: return 0;
     }
 }

@@ -14,6 +14,14 @@ struct File { struct Bytes name, content; u64 mode; };
  * the files, so that their order does not count. Both are 0 if the cell has changed nothing. */
 struct Written { u64 work, temporary; };
 
+/* How to sum up what a cell has left. */
+struct Census {
+    /* The digests of the paths whose content does not count. */
+    struct Bytes unsteady;
+    /* If set, it is told of each entry. */
+    void (*note)(u64 path, u64 digest, const char *name);
+};
+
 static struct File next_file(const char **cursor) {
     struct File file;
     file.name = next_bytes(cursor);
@@ -52,16 +60,21 @@ static u64 digest_layout(const char *files) {
             path = mix_name(path, step, size);
             step += size;
         }
-        sum += S_ISDIR(file.mode) ? mix(path, S_IFDIR)
-                                  : mix_bytes(mix(mix(path, file.mode), file.content.size), file.content.data,
-                                              file.content.size);
+        const u64 head = mix(path, S_ISDIR(file.mode) ? S_IFDIR : file.mode);
+        sum += mix_bytes(S_ISREG(file.mode) ? mix(head, file.content.size) : head, file.content.data, file.content.size);
     }
     return sum;
 }
 
+static int has_number(struct Bytes list, u64 number) {
+    for (const char *cursor = list.data; cursor != list.data + list.size;)
+        if (next_number(&cursor) == number) return 1;
+    return 0;
+}
+
 /* Where the removal stands. Below DEPTHS, a path's digest has only the last name of its folders. */
 enum { DEPTHS = 256 };
-struct Descent { long depth; int is_in_work; dev_t device; u64 paths[DEPTHS]; struct Written written; };
+struct Descent { long depth; int is_in_work; dev_t device; u64 paths[DEPTHS]; struct Written written; struct Census census; };
 
 static u64 *path_of(struct Descent *descent) {
     return &descent->paths[descent->depth < DEPTHS ? descent->depth : DEPTHS - 1];
@@ -83,8 +96,9 @@ static int remove_entries(int folder, struct Descent *descent) {
             if (is_folder && status.st_dev != descent->device) continue;
             if (!descent->depth) descent->is_in_work = !strcmp(name, WORK);
             const u64 path = mix_name(*path_of(descent), name, strlen(name));
-            const u64 digest = digest_entry(folder, name, &status, path);
+            const u64 digest = has_number(descent->census.unsteady, path) ? path : digest_entry(folder, name, &status, path);
             if (SYS(unlinkat, folder, name, is_folder ? AT_REMOVEDIR : 0) == 0) {
+                if (descent->census.note) descent->census.note(path, digest, name);
                 if (descent->is_in_work) descent->written.work += digest;
                 else if (status.st_mtime) descent->written.temporary += digest;
                 continue;
@@ -100,8 +114,9 @@ static int remove_entries(int folder, struct Descent *descent) {
 }
 
 /* It keeps one folder open, because a runaway nests them deeper than the limit on open files. */
-static struct Written empty_scratch(void) {
+static struct Written empty_scratch(const struct Census *census) {
     struct Descent descent = {0};
+    if (census) descent.census = *census;
     struct stat status;
     SYS(fchmodat, AT_FDCWD, "/proc/self/cwd", 0755);
     int folder = MUST(openat, AT_FDCWD, ".", O_RDONLY | O_DIRECTORY);
@@ -118,7 +133,7 @@ static struct Written empty_scratch(void) {
 
 /* Everything gets the time stamp 0, so that any later change shows in a stat. */
 static void lay_out_files(const char *files) {
-    empty_scratch();
+    empty_scratch(NULL);
     const char *cursor = files;
     for (u64 left = next_number(&cursor); left; left--) {
         const struct File file = next_file(&cursor);
@@ -126,11 +141,17 @@ static void lay_out_files(const char *files) {
             SYS(mkdirat, AT_FDCWD, file.name.data, file.mode & 0777);
             continue;
         }
+        if (S_ISLNK(file.mode)) {
+            char target[PATH_BYTES] = "";
+            MUST(symlinkat, memcpy(target, file.content.data, file.content.size), AT_FDCWD, file.name.data);
+            continue;
+        }
         int fd = MUST(openat, AT_FDCWD, file.name.data, O_WRONLY | O_CREAT | O_TRUNC, file.mode & 0777);
         write_all(fd, file.content.data, file.content.size);
         SYS(close, fd);
     }
-    for (u64 left = next_number(&files); left; left--) MUST(utimensat, AT_FDCWD, next_file(&files).name.data, EPOCH, 0);
+    for (u64 left = next_number(&files); left; left--)
+        MUST(utimensat, AT_FDCWD, next_file(&files).name.data, EPOCH, AT_SYMLINK_NOFOLLOW);
 }
 
 /* A write through `mmap` to a file in memory shows only as an access. */

@@ -53,19 +53,20 @@ static int await_child(long pid, struct Test *test, u64 first_cell) {
         if (millis > test->millis_limit || reason == OVER_FORKS) stopped = !SYS(kill, pid, SIGKILL);
     }
     end_descendants(pid);
+    const u64 cell = progress->cells_done;
+    seek_test(test, cell);
     struct Written written = {0, 0};
     if (!files_are_intact(laid_out.data)) {
-        written = empty_scratch();
+        const struct Census census = {test->unsteady_files, batch.full && !batch.watched ? log_file_left : NULL};
+        written = empty_scratch(&census);
         written.work -= digest_layout(laid_out.data);
         laid_out.size = 0;
     }
     /* The cell may have switched these to appending. */
     for (int fd = 1; fd <= 2; fd++) MUST(fcntl, fd, F_SETFL, 0);
-    const u64 cell = progress->cells_done;
     reply->size = progress->replied[cell % 2];
     /* A stop that came too late for its cell must not count against the next. */
     if (progress->cells_started == cell || (stopped && timed_cell != cell)) return 1;
-    seek_test(test, cell);
     struct Record record = WIFSIGNALED(status) ? describe_cell(test, stopped ? reason : SIGNALED, WTERMSIG(status))
                                                : describe_cell(test, EXITED, WEXITSTATUS(status));
     record.written = written;
@@ -87,6 +88,7 @@ static void run_batch(const char *tests) {
         const u64 cell = progress->cells_done;
         progress->replied[cell % 2] = reply->size;
         progress->cells_started = cell + 1;
+        watch->peak_bytes = watch->log_size = 0;
         long pid = fork_cell();
         if (!pid) run_cells(&test);
         if (!await_child(pid, &test, cell)) return;
@@ -115,9 +117,16 @@ static void reset_process(void) {
 
 static void close_iostreams(void) { flush_iostreams(&unlimited); }
 
+/* Libraries may call the subject's own `malloc` as they start, and its probes need somewhere to write. */
+static void before_libraries(int argc, char **argv, char **envp) {
+    (void)argc, (void)argv, (void)envp;
+    MUST(pread64, 0, &batch, sizeof batch, 0L);
+    __sl_shared = (unsigned char *)map(0, batch.shared_bytes + 1, MAP_PRIVATE | MAP_ANONYMOUS, -1);
+}
+__attribute__((section(".preinit_array"), used)) static Initializer first_of_all = before_libraries;
+
 static void serve(int argc, char **argv, char **envp) {
     (void)argc, (void)envp;
-    MUST(pread64, 0, &batch, sizeof batch, 0L);
     /* Older sanitizers fail at random on the addresses of newer kernels. */
     if (!batch.moved || batch.sanitized) fix_addresses(argv);
     reset_process();
@@ -135,6 +144,7 @@ static void serve(int argc, char **argv, char **envp) {
         atexit(close_iostreams);
     }
 
+    SYS(munmap, __sl_shared, batch.shared_bytes + 1);
     if (batch.in_place) find_regions(SNAPSHOT_AT);
     const uintptr_t stack_at = STACK_TOP - STACK_BYTES - (batch.moved ? STACK_MOVE : 0);
     char *stack = map(stack_at, STACK_BYTES, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1);
@@ -157,7 +167,7 @@ static void serve(int argc, char **argv, char **envp) {
     set_limit(RLIMIT_CORE, 1);
 
     run_batch(tests);
-    empty_scratch();
+    empty_scratch(NULL);
     flush_reply();
     _exit(0);
 }

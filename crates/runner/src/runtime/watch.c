@@ -11,13 +11,16 @@ static struct Watch { u64 peak_bytes, log_size; char log[LOG_BYTES]; } *watch;
 /* A system call as PTRACE_GET_SYSCALL_INFO gives it. At its exit, `number` is the result. */
 struct Call { uint8_t stage, padding[3]; uint32_t processor; u64 pointers[2], number, arguments[7]; };
 
-/* Which arguments of a call are a path, the folder that it starts from, and the flags of `open`. */
-enum { NONE = -1 };
+/* Which arguments of a call are a path, the folder that it starts from, and the flags of `open`. A call without such
+ * flags changes the file, or only LOOKS at it. */
+enum { NONE = -1, LOOKS = -2, FACCESSAT2 = 439, FCHMODAT2 = 452 };
 static const struct { long number; int folder, path, flags; } PATHS[] = {
 #ifdef SYS_open
     {SYS_open, NONE, 0, 1}, {SYS_creat, NONE, 0, NONE}, {SYS_mkdir, NONE, 0, NONE}, {SYS_rmdir, NONE, 0, NONE},
     {SYS_unlink, NONE, 0, NONE}, {SYS_mknod, NONE, 0, NONE}, {SYS_symlink, NONE, 1, NONE},
     {SYS_rename, NONE, 0, NONE}, {SYS_rename, NONE, 1, NONE}, {SYS_link, NONE, 0, NONE}, {SYS_link, NONE, 1, NONE},
+    {SYS_chmod, NONE, 0, NONE}, {SYS_chown, NONE, 0, NONE}, {SYS_access, NONE, 0, LOOKS}, {SYS_stat, NONE, 0, LOOKS},
+    {SYS_lstat, NONE, 0, LOOKS}, {SYS_readlink, NONE, 0, LOOKS},
 #endif
 #ifdef SYS_renameat
     {SYS_renameat, 0, 1, NONE}, {SYS_renameat, 2, 3, NONE},
@@ -25,6 +28,9 @@ static const struct { long number; int folder, path, flags; } PATHS[] = {
     {SYS_openat, 0, 1, 2}, {SYS_mkdirat, 0, 1, NONE}, {SYS_unlinkat, 0, 1, NONE}, {SYS_mknodat, 0, 1, NONE},
     {SYS_symlinkat, 1, 2, NONE}, {SYS_truncate, NONE, 0, NONE}, {SYS_renameat2, 0, 1, NONE},
     {SYS_renameat2, 2, 3, NONE}, {SYS_linkat, 0, 1, NONE}, {SYS_linkat, 2, 3, NONE},
+    {SYS_fchmodat, 0, 1, NONE}, {FCHMODAT2, 0, 1, NONE}, {SYS_fchownat, 0, 1, NONE}, {SYS_utimensat, 0, 1, NONE},
+    {SYS_faccessat, 0, 1, LOOKS}, {FACCESSAT2, 0, 1, LOOKS}, {SYS_newfstatat, 0, 1, LOOKS}, {SYS_statx, 0, 1, LOOKS},
+    {SYS_readlinkat, 0, 1, LOOKS}, {SYS_chdir, NONE, 0, LOOKS}, {SYS_execve, NONE, 0, LOOKS},
 };
 
 static void log_event(char kind, const char *path) {
@@ -38,13 +44,22 @@ static void log_event(char kind, const char *path) {
     watch->log_size += size;
 }
 
-/* The absolute path that a thread means. */
+/* Without a watcher, the log lists what the cell has left: "PATH CONTENT name", with two digests. */
+static void log_file_left(u64 path, u64 digest, const char *name) {
+    char line[PATH_BYTES] = "";
+    const u64 size = strlen(append(append(append_number(append(append_number(line, path), " "), digest), " "), name)) + 1;
+    if (watch->log_size + size > LOG_BYTES) return;
+    memcpy(watch->log + watch->log_size, line, size);
+    watch->log_size += size;
+}
+
+/* The absolute path that a thread means. It is empty where a call is about an open file. */
 static char *read_path(long thread, int folder, u64 address, char *path) {
     char link[PATH_BYTES], name[PATH_BYTES] = "";
     int memory = SYS(openat, AT_FDCWD, proc_path(link, thread, "mem"), O_RDONLY);
     SYS(pread64, memory, name, sizeof name - 1, address);
     SYS(close, memory);
-    if (*name == '/') return strcpy(path, name);
+    if (*name == '/' || !*name) return strcpy(path, name);
     if (folder == AT_FDCWD) proc_path(link, thread, "cwd");
     else append_number(proc_path(link, thread, "fd/"), folder);
     long size = SYS(readlinkat, AT_FDCWD, link, path, PATH_BYTES - 1L);
@@ -61,6 +76,8 @@ static const char *below(const char *folder, const char *path) {
 /* A path in the working folder is logged from there. */
 static void inspect_path(char *path, int is_change, long result) {
     const char *in_scratch = below(SCRATCH_PATH, path), *in_work = in_scratch ? below(WORK, in_scratch) : NULL;
+    /* These two are the cell's own, whatever the real ones hold. */
+    if (!strcmp(path, SCRATCH_PATH) || (in_scratch && !strcmp(in_scratch, WORK))) return;
     const int is_refused = result == -EACCES || result == -EROFS || result == -EXDEV;
     /* The files that a cell itself has locked are not the engine's doing. */
     if (is_change && is_refused && !(in_scratch && result == -EACCES)) log_event(REFUSED_CHANGE, path);
@@ -81,20 +98,35 @@ static void inspect_allocation(long thread, u64 size, long protection, long flag
     log_event(REFUSED_MEMORY, "");
 }
 
-static void inspect_call(long thread, const struct Call *call, long result, const struct Test *test) {
+/* A system call that has begun. Its paths are read at once, since it may change the folder or the whole program. */
+struct Begun { long thread; struct Call call; char paths[2][PATH_BYTES]; };
+
+static void begin_call(struct Begun *begun, const struct Call *call) {
     const u64 *arguments = call->arguments;
+    begun->call = *call;
+    for (size_t i = 0, found = 0; i < sizeof PATHS / sizeof *PATHS; i++) {
+        if ((u64)PATHS[i].number != call->number) continue;
+        const int folder = PATHS[i].folder == NONE ? AT_FDCWD : (int)arguments[PATHS[i].folder];
+        read_path(begun->thread, folder, arguments[PATHS[i].path], begun->paths[found++]);
+    }
+}
+
+static void inspect_call(struct Begun *begun, long result, const struct Test *test) {
+    const struct Call *call = &begun->call;
+    const u64 *arguments = call->arguments;
+    const long thread = begun->thread;
     struct statfs space;
     if (result == -ENOMEM && call->number == SYS_mmap)
         inspect_allocation(thread, arguments[1], arguments[2], arguments[3], test);
     if (result == -ENOMEM && call->number == SYS_mremap) inspect_allocation(thread, arguments[2], PROT_WRITE, 0, test);
     if (result == -EFBIG || (result == -ENOSPC && !SYS(statfs, ".", &space) && !space.f_bavail))
         log_event(OUT_OF_SPACE, "");
-    for (size_t i = 0; i < sizeof PATHS / sizeof *PATHS; i++) {
+    for (size_t i = 0, found = 0; i < sizeof PATHS / sizeof *PATHS; i++) {
         if ((u64)PATHS[i].number != call->number) continue;
-        char path[PATH_BYTES];
-        const int folder = PATHS[i].folder == NONE ? AT_FDCWD : (int)arguments[PATHS[i].folder];
-        const int is_change = PATHS[i].flags == NONE || arguments[PATHS[i].flags] & (O_ACCMODE | O_CREAT | O_TRUNC);
-        inspect_path(read_path(thread, folder, arguments[PATHS[i].path], path), is_change, result);
+        const int flags = PATHS[i].flags;
+        const int is_change = flags < 0 ? flags == NONE : !!(arguments[flags] & (O_ACCMODE | O_CREAT | O_TRUNC));
+        char *path = begun->paths[found++];
+        if (*path) inspect_path(path, is_change, result);
     }
 }
 
@@ -109,15 +141,13 @@ static void watch_cell(const struct Test *test) {
     enum { TRACE_ME = 0, TO_NEXT_CALL = 24, SET_OPTIONS = 0x4200, GET_CALL = 0x420e, ENTRY = 1, EXIT = 2 };
     /* Marks the stops at calls; follows forks, threads, `exec` and exits; ends all with the watcher. */
     enum { OPTIONS = 0x10005f, AT_CALL = SIGTRAP | 0x80, EXITING = 6, THREADS = 512 };
-    watch->peak_bytes = watch->log_size = 0;
     const long cell = fork_cell();
     if (!cell) {
         if (SYS(ptrace, (long)TRACE_ME, 0L, 0L, 0L)) log_event(UNWATCHED, "");
         else SYS(kill, SYS(getpid, 0), SIGSTOP);
         return;
     }
-    /* The calls that have begun and not returned. */
-    struct { long thread; struct Call call; } begun[THREADS] = {{0}};
+    struct Begun *begun = (struct Begun *)map(0, THREADS * sizeof *begun, MAP_PRIVATE | MAP_ANONYMOUS, -1);
     for (int status, is_first = 1;; is_first = 0) {
         const long thread = MUST(wait4, -1, &status, __WALL, NULL);
         if (!WIFSTOPPED(status)) {
@@ -131,9 +161,9 @@ static void watch_cell(const struct Test *test) {
         if (signal == AT_CALL && SYS(ptrace, (long)GET_CALL, thread, sizeof call, &call) < 0) log_event(UNWATCHED, "");
         for (int i = 0; call.stage && i < THREADS; i++) {
             if (begun[i].thread != (call.stage == ENTRY ? 0 : thread)) continue;
-            if (call.stage == EXIT) inspect_call(thread, &begun[i].call, (long)call.number, test);
+            if (call.stage == EXIT) inspect_call(&begun[i], (long)call.number, test);
             begun[i].thread = call.stage == ENTRY && call.number != SYS_exit && call.number != SYS_exit_group ? thread : 0;
-            begun[i].call = call;
+            if (begun[i].thread) begin_call(&begun[i], &call);
             break;
         }
         /* Each new thread starts with a SIGSTOP that is meant for the watcher. */

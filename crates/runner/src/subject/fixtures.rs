@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, fs};
 
@@ -26,6 +26,10 @@ pub(crate) struct Content {
 impl Content {
     pub(crate) fn folder() -> Self {
         Self { mode: libc::S_IFDIR | 0o755, ..Vec::new().into() }
+    }
+
+    fn link(target: PathBuf) -> Self {
+        Self { mode: libc::S_IFLNK | 0o777, ..target.into_os_string().into_encoded_bytes().into() }
     }
 
     pub(crate) fn is_folder(&self) -> bool {
@@ -119,6 +123,12 @@ impl Reader {
                 self.add(if path.is_empty() { path } else { inside(&path)? }, &mut Vec::new(), &mut files)?;
             }
         }
+        // Where a name leads through a link, that link is copied as a folder.
+        let is_entered = |name: &str| {
+            files.range(format!("{name}/")..).next().is_some_and(|(next, _)| Path::new(next).starts_with(name))
+        };
+        let entered: Vec<String> = files.keys().filter(|name| is_entered(name)).cloned().collect();
+        files.extend(entered.into_iter().map(|name| (name, Content::folder())));
         let digest = (!files.is_empty()).then(|| blake3::hash(format!("{files:?}").as_bytes()));
         Ok(self.sets.entry(names).or_insert(Fixtures { digest, files: Arc::new(files) }).clone())
     }
@@ -130,9 +140,9 @@ impl Reader {
         if !whole.is_dir() {
             if !self.contents.contains_key(&path) {
                 let mut content = Content::from(read(&self.dir, &path)?);
-                if fs::metadata(&whole).map_err(unreadable)?.permissions().mode() & 0o100 != 0 {
-                    content.mode |= 0o111;
-                }
+                // Only the owner's rights are kept, as the others' depend on the umask of a checkout.
+                let mode = fs::metadata(&whole).map_err(unreadable)?.permissions().mode();
+                content.mode = libc::S_IFREG | 0o444 | (mode & 0o200) | if mode & 0o100 != 0 { 0o111 } else { 0 };
                 self.bytes += content.len();
                 check_bytes(self.bytes)?;
                 self.contents.insert(path.clone(), content);
@@ -148,9 +158,16 @@ impl Reader {
         for entry in fs::read_dir(&whole).map_err(unreadable)? {
             let name = entry.map_err(unreadable)?.file_name();
             let child = whole.join(&name);
+            let inner = Path::new(&path).join(&name).to_string_lossy().into_owned();
+            // The copy of this folder holds what such a link leads to.
+            let stays_inside = |target: &PathBuf| target.components().all(|step| matches!(step, Component::Normal(_)));
+            if let Some(target) = fs::read_link(&child).ok().filter(stays_inside) {
+                files.insert(inner, Content::link(target));
+                continue;
+            }
             let is_wanted_folder = child.is_dir() && name != ".git" && !child.join(WRITTEN_BY_SUITELAB).exists();
             if child.is_file() || is_wanted_folder {
-                self.add(Path::new(&path).join(name).to_string_lossy().into_owned(), above, files)?;
+                self.add(inner, above, files)?;
             }
         }
         above.pop();

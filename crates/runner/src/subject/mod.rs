@@ -100,6 +100,8 @@ pub struct Test {
     pub universe: String,
     /// The paths in the real /tmp that the original has been seen to look for.
     pub(crate) sought: Vec<String>,
+    /// The names of the files whose content differs between runs of the original, by the digests of their paths.
+    pub(crate) unsteady_files: BTreeMap<u64, String>,
     /// What the original must print.
     pub expect: Option<String>,
     /// The line of `subject.toml` where the test, its universe or its template starts.

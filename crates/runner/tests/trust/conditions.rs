@@ -1,5 +1,7 @@
 //! The original runs as it would without suitelab, under the conditions that the manifest sets, or its test is named.
 
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::time::Duration;
 
 use suitelab_model::Dataset;
@@ -108,4 +110,80 @@ fn the_measured_files_may_be_a_folder_or_a_pattern() {
         let dataset = measure_one(&dir, &Options::default()).unwrap_or_else(|error| panic!("{error}"));
         assert_eq!(dataset.criterion("line").unwrap().columns(), ["src/f.c:1", "src/g.c:1"], "{chosen}");
     }
+}
+
+#[test]
+fn home_is_the_working_folder_wherever_the_program_goes() {
+    let body =
+        r#"char name[999]; chdir("/"); sprintf(name, "%s/.rc", getenv("HOME")); printf("%d", access(name, R_OK));"#;
+    let dataset = measured("fixtures = ['.rc']\ntests = [{}]", body, &[(".rc", "")], &Options::default());
+    assert_eq!(dataset.attributes["output"], ["0"]);
+}
+
+#[test]
+fn fixtures_keep_their_links_and_their_owners_rights() {
+    let source = r#"#include <stdio.h>
+        #include <sys/stat.h>
+        int main(int argc, char **argv) {
+            struct stat status;
+            for (int i = 1; i < argc; i++) printf("%o ", lstat(argv[i], &status) ? 0 : status.st_mode);
+            if (argc > 9) remove("d/link"); }"#;
+    let tests = "fixtures = ['d']\ntests = [{ args = ['d/locked', 'd/link', 'd/dangling', 'd/outward'] }]";
+    let faults = fault("F1", "a.c", 6, "9", "0")
+        + &fault(
+            "F2",
+            "a.c",
+            6,
+            "if (argc > 9) remove",
+            "rename(\"d\", \"e\"); rename(\"e\", \"d\"); lstat(\"\", 0); (void)",
+        );
+    let dir = subject(
+        &format!("sources = ['a.c']\nmutants.sample = 0\n{tests}{faults}"),
+        &[("a.c", source), ("d/locked", "")],
+    );
+    fs::set_permissions(dir.path().join("d/locked"), fs::Permissions::from_mode(0o400)).unwrap();
+    for (link, target) in [("d/link", "locked"), ("d/dangling", "gone"), ("d/outward", "../a.c")] {
+        symlink(target, dir.path().join(link)).unwrap();
+    }
+    let dataset = measure_one(&dir, &Options::default()).unwrap();
+    assert_eq!(dataset.attributes["output"], ["100444 120777 120777 100644"]);
+    assert_eq!(dataset.details.fault_outcomes, [[Different, Same]]);
+}
+
+#[test]
+fn a_file_of_the_real_tmp_is_shown_to_an_original_that_asks_for_it() {
+    let file = tempfile::NamedTempFile::new_in("/tmp").unwrap();
+    let body = format!("printf(\"%d\", access({:?}, R_OK));", file.path());
+    assert_eq!(measured("tests = [{}]", &body, &[], &Options::default()).attributes["output"], ["0"]);
+}
+
+#[test]
+fn a_programs_own_strlen_or_malloc_runs_only_where_it_would_in_a_plain_build() {
+    let source = "typedef unsigned long size; int printf(const char *, ...); char *strdup(const char *);
+        int syscall; static char pool[1 << 20];
+        size strlen(const char *text) { size n = 0; while (text[n]) n++; return n; }
+        void *malloc(size n) { syscall += n + 15 & ~15; return pool + syscall - (n + 15 & ~15); }
+        void free(void *block) {}
+        int main(int argc, char **argv) { char *copy = strdup(argv[0]);
+            printf(\"%s %d %d\", copy, copy >= pool && copy < pool + sizeof pool, argc > 1 ? (int)strlen(argv[1]) : 0); }";
+    let manifest = "sources = ['a.c']\nfunctions = ['strlen']\ntests = [{}, { args = ['four'] }]";
+    let dataset = measure_one(&subject(manifest, &[("a.c", source)]), &Options::default()).unwrap();
+    assert_eq!(dataset.attributes["output"], ["subject 1 0", "subject 1 4"]);
+    for matrix in [dataset.criterion("function").unwrap(), dataset.kills.as_ref().unwrap()] {
+        assert!(matrix.row(0).is_empty() && !matrix.row(1).is_empty());
+    }
+}
+
+#[test]
+fn a_version_that_overwrites_the_runtimes_data_costs_only_its_own_cell() {
+    // The runtime's variables lie before the subject's. Those of them that are 0 or 1 say how to reply.
+    let damage =
+        "static long last[1]; for (long *at = last - 1; at > last - 4000; at--) if (at[0] == 0 && at[1] == 1) *at = 1;";
+    let source = format!("{HEADERS}int main(int argc, char **argv) {{\n/* here */ puts(\"ok\");\n}}\n");
+    let line = HEADERS.lines().count() + 2;
+    let faults = [damage, "argc++;", "return 1;"].into_iter().zip(1..);
+    let faults: String = faults.map(|(code, n)| fault(&format!("F{n}"), "a.cpp", line, "/* here */", code)).collect();
+    let dir =
+        subject(&format!("sources = ['a.cpp']\nmutants.sample = 0\ntests = [{{}}]{faults}"), &[("a.cpp", &source)]);
+    assert_eq!(measure_one(&dir, &Options::default()).unwrap().details.fault_outcomes[0][1..], [Same, Different]);
 }

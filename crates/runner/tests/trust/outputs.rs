@@ -47,15 +47,25 @@ fn a_verdict_is_whether_the_test_passes() {
 }
 
 #[test]
-fn a_frameworks_header_makes_the_verdict_the_oracle_and_a_failing_test_is_set_aside() {
-    let source = "#include <stdio.h>\n#include <unistd.h>\n#include \"cmocka.h\"
-        int main(int argc, char **argv) { printf(\"%d\", getpid()); return argc > 1; }";
-    let tests = "tests = [{ name = 'passes' }, { name = 'fails', args = ['a'] }]";
-    let manifest = format!("sources = ['a.c']\nmutants.sample = 0\n{tests}{}", fault("F1", "a.c", 4, "> 1", "> 0"));
-    let dir = subject(&manifest, &[("a.c", source), ("cmocka.h", "")]);
-    let dataset = measure_one(&dir, &Options::default()).unwrap();
-    assert_eq!((dataset.tests, dataset.details.fault_outcomes), (vec!["passes".into()], vec![vec![Different]]));
+fn a_frameworks_report_makes_the_verdict_the_oracle_and_a_failing_test_is_set_aside() {
+    let source = "#include <stdio.h>\n#include <unistd.h>\n#include \"cmocka.h\"\nint main(int argc, char **argv) {
+        if (argc > 2) return !printf(\"no test is run\");
+        printf(\"[==========] in %d\", getpid()); return argc > 1; }";
+    let tests =
+        "tests = [{ name = 'passes' }, { name = 'fails', args = ['a'] }, { name = 'prints', args = ['a', 'b'] }]";
+    let faults = fault("F1", "a.c", 6, "> 1", "> 0") + &fault("F2", "a.c", 5, "run", "done");
+    let manifest = format!("sources = ['a.c']\nmutants.sample = 0\n{tests}{faults}");
+    let dataset = measure_one(&subject(&manifest, &[("a.c", source), ("cmocka.h", "")]), &Options::default()).unwrap();
+    assert_eq!(dataset.tests, ["passes", "prints"]);
+    assert_eq!(dataset.details.fault_outcomes, [[Different, Same], [Same, Different]]);
     assert!(dataset.details.set_aside[0].reason.contains("fails on the original"));
+    assert_eq!(dataset.provenance["oracle"], "verdict, on 1 of 2 tests");
+}
+
+#[test]
+fn an_unsteady_log_leaves_the_other_files_in_the_oracle() {
+    let body = format!("{WRITE} fprintf(fopen(\"log\", \"w\"), \"%d %d\", getpid(), argv[1][1]);");
+    check(&body, "args = ['out']", &[("argc += 0;", Same), ("argc++;", Different)]);
 }
 
 #[test]
