@@ -176,10 +176,12 @@ fn a_programs_own_strlen_or_malloc_runs_only_where_it_would_in_a_plain_build() {
 
 #[test]
 fn a_version_that_overwrites_the_runtimes_data_costs_only_its_own_cell() {
-    // The runtime's variables lie before the subject's. Those of them that are 0 or 1 say how to reply.
-    let damage =
-        "static long last[1]; for (long *at = last - 1; at > last - 4000; at--) if (at[0] == 0 && at[1] == 1) *at = 1;";
-    let source = format!("{HEADERS}int main(int argc, char **argv) {{\n/* here */ puts(\"ok\");\n}}\n");
+    // It finds the batch's settings by their values, and changes the one that says how to reply.
+    let damage = "for (long *at = (long *)&__sl_mutant - 200; at < (long *)&__sl_mutant + 2000; at++) \
+                  if (!at[0] && at[1] == 1 && !at[2] && !at[5] && at[6] == 1) { *at = 1; break; }";
+    let source = format!(
+        "{HEADERS}extern \"C\" unsigned __sl_mutant; int main(int argc, char **argv) {{\n/* here */ puts(\"ok\");\n}}\n"
+    );
     let line = HEADERS.lines().count() + 2;
     let faults = [damage, "argc++;", "return 1;"].into_iter().zip(1..);
     let faults: String = faults.map(|(code, n)| fault(&format!("F{n}"), "a.cpp", line, "/* here */", code)).collect();
