@@ -17,6 +17,7 @@
 //! # Ok::<(), suitelab_model::Error>(())
 //! ```
 
+mod ambiguous;
 mod assemble;
 mod commas;
 mod diagnostics;
@@ -28,6 +29,7 @@ mod graph;
 mod hiding;
 mod instrument;
 mod misread;
+mod names;
 mod old_c;
 mod outline;
 mod paths;
@@ -41,6 +43,7 @@ mod source;
 mod symbols;
 mod syntax;
 mod tokens;
+mod type_names;
 mod unit;
 
 pub use diagnostics::files_of_errors;

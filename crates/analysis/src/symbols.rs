@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use tree_sitter::Node;
 
 use crate::Unit;
-use crate::syntax::{children, declarators, fields, has_word};
+use crate::syntax::{children, declarators, fields, has_word, qualified};
 
 /// A name whose storage can be followed by address.
 #[derive(Clone, Copy, Debug, Default)]
@@ -55,6 +55,10 @@ pub(crate) struct Symbols<'a> {
     globals: BTreeMap<&'a str, (usize, Variable)>,
     /// By class and name.
     members: BTreeMap<(&'a str, &'a str), Variable>,
+    /// By class or namespace and name, what a qualified name stands for. It is none if it has no storage to follow.
+    owned: BTreeMap<(&'a str, &'a str), Option<Variable>>,
+    /// By name, the classes and namespaces whose names it qualifies too: bases, inline namespaces, what it is an alias of.
+    includes: BTreeMap<&'a str, Vec<&'a str>>,
     /// By class, its bases that are no templates.
     bases: BTreeMap<&'a str, Vec<&'a str>>,
     /// Enumerators, constants and functions.
@@ -69,23 +73,52 @@ impl<'a> Symbols<'a> {
     pub(crate) fn collect(unit: &'a Unit) -> Self {
         let text = unit.text();
         let mut symbols = Self { unaddressable: bit_fields(text), ..Self::default() };
-        let mut pending = vec![(unit.root(), false)];
-        while let Some((node, local)) = pending.pop() {
+        let mut pending = vec![(unit.root(), false, "")];
+        while let Some((node, local, mut namespace)) = pending.pop() {
             match node.kind() {
                 "enumerator" if !local => {
                     symbols.fixed.extend(node.named_child(0).map(|name| &text[name.byte_range()]))
                 }
-                "declaration" | "function_definition" if !local => symbols.global(node, text),
+                "declaration" | "function_definition" if !local => symbols.global(node, namespace, text),
                 "field_declaration_list" => symbols.class(node, text),
+                "namespace_definition" => {
+                    let outer = namespace;
+                    let name = node.child_by_field_name("name").map(|name| &text[name.byte_range()]);
+                    namespace = name.and_then(|name| name.rsplit("::").next()).map_or(outer, str::trim);
+                    if has_word(node, text, "inline") {
+                        symbols.includes.entry(outer).or_default().push(namespace);
+                    }
+                }
+                "namespace_alias_definition" | "alias_declaration" | "type_definition" => symbols.alias(node, text),
+                "using_declaration" if !local && has_word(node, text, "namespace") => {
+                    let used = children(node).pop().map(|used| qualified(used, text).1);
+                    symbols.includes.entry(namespace).or_default().extend(used);
+                }
                 _ => {}
             }
             let local = local || node.kind() == "compound_statement";
-            pending.extend(children(node).into_iter().rev().map(|child| (child, local)));
+            pending.extend(children(node).into_iter().rev().map(|child| (child, local, namespace)));
         }
         symbols
     }
 
-    fn global(&mut self, declaration: Node<'_>, text: &'a str) {
+    fn alias(&mut self, node: Node<'_>, text: &'a str) {
+        let (alias, target) = match children(node)[..] {
+            [target, alias] if node.kind() == "type_definition" => (alias, target),
+            [alias, target] => (alias, target.child_by_field_name("type").unwrap_or(target)),
+            _ => return,
+        };
+        let target = qualified(target, text).1;
+        self.includes.entry(&text[alias.byte_range()]).or_default().extend(target.rsplit("::").next());
+    }
+
+    /// Two owners of one name may disagree, as the specializations of a template do.
+    fn own(&mut self, owner: &'a str, name: &'a str, variable: Option<Variable>) {
+        let known = self.owned.entry((owner, name)).or_insert(variable);
+        *known = variable.and(*known);
+    }
+
+    fn global(&mut self, declaration: Node<'_>, namespace: &'a str, text: &'a str) {
         // The parameters of an old-style definition look like declarations.
         if declaration.parent().is_some_and(|parent| parent.kind() == "function_definition") {
             return;
@@ -97,8 +130,14 @@ impl<'a> Symbols<'a> {
             if after.starts_with(|c: char| c == '*' || c.is_alphabetic()) && !after.starts_with("asm") {
                 continue;
             }
-            let name = &text[name.byte_range()];
-            match variable.filter(|variable| !variable.read_only) {
+            // `int C::count;` defines what is declared elsewhere.
+            let is_function = declarators(declarator).iter().any(|layer| layer.kind() == "function_declarator");
+            if name.kind() == "qualified_identifier" && !is_function {
+                continue;
+            }
+            let (name, variable) = (&text[name.byte_range()], variable.filter(|variable| !variable.read_only));
+            self.own(namespace, name, variable);
+            match variable {
                 Some(variable) => drop(self.globals.entry(name).or_insert((declaration.end_byte(), variable))),
                 None => self.function(name, declarator, text),
             }
@@ -121,6 +160,10 @@ impl<'a> Symbols<'a> {
         let Some(class) = body.parent() else { return };
         let class_name = class.child_by_field_name("name").map_or("", |name| &text[name.byte_range()]);
         let bases = children(class).into_iter().filter(|child| child.kind() == "base_class_clause").flat_map(children);
+        let owner = class.child_by_field_name("name").map(|name| qualified(name, text).1);
+        if let Some(owner) = owner {
+            self.includes.entry(owner).or_default().extend(bases.clone().map(|base| qualified(base, text).1));
+        }
         let bases = bases.filter(|base| base.kind() == "type_identifier").map(|base| &text[base.byte_range()]);
         self.bases.entry(class_name).or_default().extend(bases);
         let after = text[body.end_byte()..].split(';').next().unwrap_or_default();
@@ -132,11 +175,15 @@ impl<'a> Symbols<'a> {
             for declarator in fields(member, "declarator") {
                 let (name, variable) = declared(member, declarator, text);
                 let name = &text[name.byte_range()];
-                match variable {
-                    Some(variable) if !(packed || bits || shared && variable.read_only) => {
+                let followed = variable.filter(|variable| !(packed || bits || shared && variable.read_only));
+                if let Some(owner) = owner {
+                    self.own(owner, name, followed);
+                }
+                match (variable, followed) {
+                    (_, Some(variable)) => {
                         self.members.insert((class_name, name), variable);
                     }
-                    None if !shared => self.function(name, declarator, text),
+                    (None, _) if !shared => self.function(name, declarator, text),
                     _ => {
                         self.unaddressable.insert(name);
                         self.fixed.insert(name);
@@ -151,6 +198,20 @@ impl<'a> Symbols<'a> {
         let member = self.members.get(&(class, name)).filter(|_| !class.is_empty());
         let global = self.globals.get(name).filter(|(known, _)| *known <= byte && !self.fixed.contains(name));
         member.or(global.map(|(_, variable)| variable)).copied().or_else(|| self.inherited(name, class))
+    }
+
+    /// The variable that `owner::name` stands for.
+    pub(crate) fn owned(&self, owner: &str, name: &str) -> Option<Variable> {
+        let (mut pending, mut seen, mut found) = (vec![owner], BTreeSet::new(), Vec::new());
+        while let Some(owner) = pending.pop() {
+            match self.owned.get(&(owner, name)) {
+                Some(variable) => found.push(*variable),
+                None => {
+                    pending.extend(self.includes.get(owner).into_iter().flatten().filter(|next| seen.insert(**next)))
+                }
+            }
+        }
+        found.into_iter().reduce(Option::and).flatten()
     }
 
     /// A member of a base, unless the name also has a meaning without storage.

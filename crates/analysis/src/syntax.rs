@@ -15,9 +15,10 @@ pub(crate) fn has_word(node: Node<'_>, text: &str, word: &str) -> bool {
 /// What a declarator wraps: `*p` for `*p[3]`'s array, and so on down to the name.
 pub(crate) fn inner_declarator(node: Node<'_>) -> Option<Node<'_>> {
     match node.kind() {
-        "reference_declarator" | "parenthesized_declarator" | "attributed_declarator" => {
-            children(node).into_iter().find(|child| !child.kind().starts_with("attribute"))
-        }
+        "reference_declarator"
+        | "parenthesized_declarator"
+        | "abstract_parenthesized_declarator"
+        | "attributed_declarator" => children(node).into_iter().find(|child| !child.kind().starts_with("attribute")),
         "operator_cast" => None,
         _ => node.child_by_field_name("declarator"),
     }
@@ -74,4 +75,16 @@ pub(crate) fn preorder<'t>(root: Node<'t>, enters: impl Fn(Node<'t>) -> bool) ->
         }
         Some(node)
     })
+}
+
+/// The last two parts of a name such as `a::B<T>::c`, without template arguments. The owner of `::c` is empty.
+pub(crate) fn qualified<'a>(mut name: Node<'_>, text: &'a str) -> (Option<&'a str>, &'a str) {
+    let plain = |part: Node<'_>| &text[part.child_by_field_name("name").unwrap_or(part).byte_range()];
+    let mut owner = None;
+    while name.kind() == "qualified_identifier"
+        && let Some(inner) = name.child_by_field_name("name")
+    {
+        (owner, name) = (Some(name.child_by_field_name("scope").map_or("", plain)), inner);
+    }
+    (owner, plain(name))
 }

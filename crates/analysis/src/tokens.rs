@@ -26,6 +26,23 @@ impl<'a> Tokens<'a> {
             ranges.push(at..end);
             at = end;
         }
+        Self::matched(text, ranges)
+    }
+
+    /// Without the tokens of line markers and pragmas.
+    pub(crate) fn without_directives(self) -> Self {
+        let Self { text, mut ranges, .. } = self;
+        let mut line_end = 0;
+        ranges.retain(|token| {
+            if text[token.start] == b'#' {
+                line_end = token.start + text[token.start..].iter().take_while(|byte| **byte != b'\n').count();
+            }
+            token.start >= line_end
+        });
+        Self::matched(text, ranges)
+    }
+
+    fn matched(text: &'a [u8], ranges: Vec<Range<usize>>) -> Self {
         let (mut nexts, mut open): (Vec<usize>, Vec<usize>) = ((1..=ranges.len()).collect(), Vec::new());
         for (at, range) in ranges.iter().enumerate() {
             match text[range.start] {

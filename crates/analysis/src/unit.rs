@@ -11,12 +11,14 @@ use tree_sitter::{Node, Parser, Tree};
 use crate::finder::find;
 use crate::hiding::Hider;
 use crate::misread::correct;
+use crate::names::Names;
 use crate::old_c::modernize;
 use crate::pieces::Part;
 use crate::respell::respell;
 use crate::shown::Shown;
 use crate::source::{Location, SourceMap, marked_files};
 use crate::syntax::{children, preorder};
+use crate::type_names::TypeNames;
 use crate::{Dialect, Scope};
 
 /// The language of a translation unit.
@@ -203,9 +205,11 @@ fn read(shown: &mut Shown, text: &str, language: Language) -> Result<(Tree, Vec<
     };
     let mut parser = Parser::new();
     parser.set_language(&grammar.into()).map_err(Error::system)?;
+    let types = TypeNames::read(text, language);
     let corrected = |hider: &mut Hider<'_>| loop {
         let tree = hider.parse()?;
-        if language == Language::C || !correct(tree.root_node(), text, hider.shown) {
+        let names = Names::collect(tree.root_node(), text, language, &types);
+        if !correct(tree.root_node(), text, language, &names, hider.shown) {
             return Result::Ok(tree);
         }
     };

@@ -132,7 +132,31 @@ impl<'a> Types<'a> {
         {
             return self.declared(declared, depth);
         }
-        let candidates = self.global.get(text(self.unit, name)).into_iter().flatten();
+        self.agreed(self.global.get(text(self.unit, name)).into_iter().flatten(), depth)
+    }
+
+    /// The type of `owner::name`. No local hides it, and the owner's own declarations go before others of the name.
+    fn qualified(&self, node: Node<'a>, depth: usize) -> Type {
+        let Some(name) = node.child_by_field_name("name") else { return Type::Unknown };
+        if name.kind() == "qualified_identifier" {
+            return self.qualified(name, depth);
+        }
+        let plain = |part: Node<'a>| text(self.unit, part.child_by_field_name("name").unwrap_or(part));
+        let owner = node.child_by_field_name("scope").map(plain);
+        let is_owned = |declared: &&Declared<'a>| {
+            ancestors(declared.declaration).find_map(|outer| outer.child_by_field_name("name")).map(plain) == owner
+        };
+        let all = || self.global.get(text(self.unit, name)).into_iter().flatten();
+        match all().find(is_owned) {
+            Some(_) => self.agreed(all().filter(is_owned), depth),
+            None => self.agreed(all(), depth),
+        }
+    }
+
+    fn agreed<'d>(&self, candidates: impl Iterator<Item = &'d Declared<'a>>, depth: usize) -> Type
+    where
+        'a: 'd,
+    {
         let mut types = candidates.map(|declared| self.declared(*declared, depth / 2));
         types.next().filter(|first| types.all(|other| other == *first)).unwrap_or(Type::Unknown)
     }
@@ -195,7 +219,7 @@ impl<'a> Types<'a> {
             "true" | "false" => Type::Bool,
             "string_literal" | "concatenated_string" | "raw_string_literal" => Type::Array(Type::Integer.into()),
             "identifier" | "field_identifier" => self.named(node, depth),
-            "qualified_identifier" => of(field("name")),
+            "qualified_identifier" => self.qualified(node, depth),
             "field_expression" => of(field("field")),
             "parenthesized_expression" => of(node.named_child(0)),
             "assignment_expression" => of(field("left")),

@@ -5,7 +5,7 @@ use tree_sitter::Node;
 use super::Walker;
 use crate::plan::{Kind, Slot, UNUSED};
 use crate::symbols::Variable;
-use crate::syntax::{children, contains, operator, without_parentheses};
+use crate::syntax::{children, contains, operator, qualified, without_parentheses};
 
 /// The runtime's code for each arithmetic type of C: 1 signed, 2 unsigned, 3 floating, 4 plain `char`.
 const C_TYPES: &str = "char:4,signed char:1,short:1,int:1,long:1,long long:1,_Bool:2,unsigned char:2,\
@@ -16,6 +16,9 @@ const ACCESSORS: [&str; 4] = ["at", "front", "back", "top"];
 
 impl<'a> Walker<'a, '_> {
     pub(super) fn variable(&self, node: Node<'_>) -> Option<Variable> {
+        if let (Some(owner), name) = qualified(node, self.unit.text()) {
+            return self.symbols.owned(owner, name);
+        }
         let name = self.text(node);
         match self.locals.iter().rfind(|(local, _)| *local == name) {
             Some((_, variable)) => *variable,
@@ -23,18 +26,11 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    /// Whether a name is known to be no type.
-    pub(super) fn is_value(&self, name: &str) -> bool {
-        self.locals.iter().any(|(local, _)| *local == name)
-            || self.symbols.is_fixed(name)
-            || self.symbols.variable(name, self.class, usize::MAX).is_some()
-    }
-
     /// Whether an expression reads a variable whose value the compiler cannot need.
     pub(super) fn varies(&self, node: Node<'_>) -> bool {
         match node.kind() {
             "this" => true,
-            "identifier" => self.variable(node).is_some_and(|variable| !variable.constant),
+            "identifier" | "qualified_identifier" => self.variable(node).is_some_and(|variable| !variable.constant),
             "sizeof_expression" => false,
             _ => children(node).into_iter().any(|child| self.varies(child)),
         }
@@ -43,7 +39,7 @@ impl<'a> Walker<'a, '_> {
     pub(super) fn is_place(&self, node: Node<'_>) -> bool {
         let node = without_parentheses(node);
         match (node.kind(), &children(node)[..]) {
-            ("identifier", _) => self.variable(node).is_some_and(|variable| !variable.array),
+            ("identifier" | "qualified_identifier", _) => self.variable(node).is_some_and(|variable| !variable.array),
             ("pointer_expression", &[pointer]) => {
                 operator(node) == "*" && pointer.kind() != "this" && self.varies(pointer)
             }
@@ -70,7 +66,7 @@ impl<'a> Walker<'a, '_> {
     fn is_named(node: Node<'_>) -> bool {
         match node.child_by_field_name("argument").map(without_parentheses) {
             Some(base) if node.kind() == "field_expression" => operator(node) == "." && Self::is_named(base),
-            _ => matches!(node.kind(), "identifier" | "parameter_declaration"),
+            _ => matches!(node.kind(), "identifier" | "qualified_identifier"),
         }
     }
 
@@ -78,7 +74,7 @@ impl<'a> Walker<'a, '_> {
     pub(super) fn address(&mut self, node: Node<'a>) {
         let node = without_parentheses(node);
         match (node.kind(), &children(node)[..]) {
-            ("identifier", _) => {}
+            ("identifier" | "qualified_identifier", _) => {}
             ("field_expression", &[base, _]) if operator(node) == "." => self.address(base),
             ("field_expression", &[pointer, ..]) => self.expression(pointer, false),
             ("pointer_expression", &[pointer]) if operator(node) == "*" => self.expression(pointer, false),

@@ -104,9 +104,7 @@ impl<'a> Walker<'a, '_> {
             let is_type = node.child_by_field_name("type") == Some(register);
             self.output.edits.replace(register.byte_range(), if is_type { "int" } else { " " });
         }
-        let runs = declarators
-            .iter()
-            .any(|declarator| declarator.kind() == "init_declarator" || self.is_construction(*declarator));
+        let runs = declarators.iter().any(|declarator| declarator.kind() == "init_declarator");
         let start =
             runs.then(|| self.step(node.byte_range(), true)).map(|step| self.go_on(step, "")).unwrap_or_default();
         let around = self.output.edits.reserve(node.byte_range());
@@ -139,12 +137,6 @@ impl<'a> Walker<'a, '_> {
     fn declarators(&mut self, declaration: Node<'a>, declarators: Vec<Node<'a>>) -> (String, String) {
         let (mut before, mut after) = (String::new(), String::new());
         for (index, declarator) in declarators.into_iter().enumerate() {
-            if self.is_construction(declarator) {
-                let uses = self.collect(|walker| walker.misread_arguments(declarator));
-                before += if index == 0 { &uses } else { "" };
-                after += &self.construction(declaration, declarator);
-                continue;
-            }
             let value = initializer(declaration, declarator);
             let variable = declared(declaration, declarator, self.unit.text()).1.unwrap_or_default();
             match value.filter(|value| !self.is_constant(variable, *value)) {
@@ -178,27 +170,6 @@ impl<'a> Walker<'a, '_> {
                 varies
             }
         }
-    }
-
-    /// The grammar takes `vector<int> v(n)` for the declaration of a function with a parameter of type `n`.
-    fn is_construction(&self, declarator: Node<'a>) -> bool {
-        let first = parameters(declarator).first().and_then(|parameter| parameter.child_by_field_name("type"));
-        self.is_cpp()
-            && declarator.kind() == "function_declarator"
-            && first.is_some_and(|name| self.is_value(self.text(name)))
-    }
-
-    fn misread_arguments(&mut self, declarator: Node<'a>) {
-        for argument in parameters(declarator) {
-            if self.variable(argument).is_some_and(|variable| !variable.array) {
-                self.read(argument, true);
-            }
-        }
-    }
-
-    fn construction(&mut self, declaration: Node<'a>, declarator: Node<'a>) -> String {
-        let name = declarator.child_by_field_name("declarator");
-        name.map(|name| self.declare(declaration, name, true)).unwrap_or_default()
     }
 
     /// Hides the names that a local enumeration declares, and probes the methods of a local class.

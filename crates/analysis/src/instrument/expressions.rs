@@ -77,13 +77,7 @@ impl<'a> Walker<'a, '_> {
                 arms.iter().for_each(|arm| self.choice(*arm));
             }
             ("call_expression", &[callee, arguments]) => self.call(node, callee, arguments, discarded),
-            ("cast_expression", &[kind, value]) => match children(value)[..] {
-                // The grammar may take `(a) * b` and `(a) & b` for casts.
-                [operand] if value.kind() == "pointer_expression" && self.is_value(self.text(kind)) => {
-                    self.expression(operand, false);
-                }
-                _ => self.expression(value, false),
-            },
+            ("cast_expression", &[_, value]) => self.expression(value, false),
             ("pointer_expression", &[operand]) if operator(node) == "&" => self.address(operand),
             ("pointer_expression" | "field_expression" | "subscript_expression", _) => self.address(node),
             ("initializer_pair" | "compound_literal_expression", &[.., value]) => self.expression(value, false),
@@ -162,6 +156,7 @@ impl<'a> Walker<'a, '_> {
     }
 
     fn call(&mut self, node: Node<'a>, callee: Node<'a>, arguments: Node<'a>, discarded: bool) {
+        let callee = without_parentheses(callee);
         let name = self.text(callee.child_by_field_name("field").unwrap_or(callee));
         let name = name.rsplit("::").next().unwrap_or(name);
         if UNEVALUATED.contains(&name) || name.starts_with("__builtin_") && name != "__builtin_expect" {
