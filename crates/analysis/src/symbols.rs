@@ -14,6 +14,9 @@ pub(crate) struct Variable {
     pub(crate) reference: bool,
     pub(crate) arithmetic: bool,
     pub(crate) stream: bool,
+    pub(crate) parameter: bool,
+    /// Its type is a name or is deduced, and so may be a reference.
+    pub(crate) aliased: bool,
     /// It is declared `const`, and is no pointer, array or reference.
     pub(crate) read_only: bool,
     /// The compiler may need its value.
@@ -42,6 +45,8 @@ pub(crate) fn declared<'t>(declaration: Node<'_>, declarator: Node<'t>, text: &s
         reference,
         arithmetic: primitive && chain.len() == usize::from(reference),
         stream: spelled.ends_with("stream"),
+        parameter: declaration.kind().ends_with("parameter_declaration"),
+        aliased: chain.is_empty() && !primitive && kind.is_some_and(|kind| kind.child_by_field_name("body").is_none()),
         read_only: chain.is_empty() && has_word(declaration, text, "const"),
         constant: false,
     };

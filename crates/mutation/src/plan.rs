@@ -80,8 +80,12 @@ pub(crate) fn sites(unit: &Unit, operators: &[&OperatorInfo]) -> Vec<(Site, Vec<
 
 fn changes<'a>(types: &Types<'a>, site: Node<'a>, operators: &[&OperatorInfo]) -> Vec<(&'static str, Change)> {
     // The statements of a lambda or of a statement expression are sites of their own.
-    let is_part =
-        |node: Node| !is_compile_time(node) && !matches!(node.kind(), "lambda_expression" | "compound_statement");
+    // Of a lambda's head, only the captures run.
+    let is_part = |node: Node| {
+        let others =
+            ["compound_statement", "abstract_function_declarator", "template_parameter_list", "requires_clause"];
+        !is_compile_time(node) && !others.contains(&node.kind())
+    };
     let mut found = Vec::new();
     for node in descendants(site, is_part) {
         for operator in operators {

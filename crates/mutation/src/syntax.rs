@@ -45,6 +45,11 @@ pub(crate) fn without_parentheses(mut node: Node) -> Node {
     node
 }
 
+/// An expression with all the parentheses around it.
+pub(crate) fn with_parentheses(node: Node) -> Node {
+    ancestors(node).take_while(|outer| outer.kind() == "parenthesized_expression").last().unwrap_or(node)
+}
+
 pub(crate) fn is_literal(node: Node) -> bool {
     matches!(without_parentheses(node).kind(), "number_literal" | "char_literal" | "true" | "false")
 }

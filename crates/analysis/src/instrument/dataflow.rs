@@ -46,7 +46,7 @@ impl<'a> Walker<'a, '_> {
             ("subscript_expression", &[base, _]) => self.varies(base),
             ("field_expression", &[base, field]) => {
                 let reached = match operator(node) {
-                    "." => self.is_place(base),
+                    "." => self.is_place(base) || self.is_choice(base),
                     "->" => self.varies(base),
                     _ => false,
                 };
@@ -87,6 +87,7 @@ impl<'a> Walker<'a, '_> {
                 self.operands(arguments);
             }
             ("field_expression" | "subscript_expression", _) => {}
+            _ if self.is_choice(node) && !self.is_quiet() => self.choose(node, &Self::address),
             _ => self.expression(node, false),
         }
     }
@@ -96,7 +97,9 @@ impl<'a> Walker<'a, '_> {
         let node = without_parentheses(node);
         // A row of a variable-length array cannot be passed to a template.
         let is_row = self.is_cpp() && node.kind() == "subscript_expression";
-        if indexed && !is_row && self.is_place(node) {
+        if self.is_choice(node) && !self.is_quiet() {
+            self.choose(node, &|walker, place| walker.base(place, indexed));
+        } else if indexed && !is_row && self.is_place(node) {
             self.read(node, false);
         } else {
             self.address(node);
@@ -121,7 +124,8 @@ impl<'a> Walker<'a, '_> {
     /// Probes the expression `change`, which defines `target`, after reading it if it `reads`.
     pub(super) fn write(&mut self, change: Node<'a>, target: Node<'a>, reads: bool, discarded: bool) {
         // The block that keeps a value in C would end the life of a compound literal.
-        if !self.is_place(target) || !discarded && !self.is_cpp() && contains(change, "compound_literal_expression") {
+        let is_storage = self.is_place(target) || self.is_choice(target);
+        if !is_storage || !discarded && !self.is_cpp() && contains(change, "compound_literal_expression") {
             return self.address(target);
         }
         let word = self.commit_after(change, target, discarded);
@@ -147,6 +151,9 @@ impl<'a> Walker<'a, '_> {
 
     pub(super) fn target(&mut self, target: Node<'a>, word: usize, reads: bool) {
         let target = without_parentheses(target);
+        if self.is_choice(target) {
+            return self.choose(target, &|walker, place| walker.target(place, word, reads));
+        }
         let slot = if reads { self.use_site(target) } else { UNUSED };
         self.touch(target, &format!("__sl_f + {word}"), slot, true);
     }

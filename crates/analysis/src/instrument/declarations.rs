@@ -3,6 +3,7 @@
 use tree_sitter::Node;
 
 use super::{Walker, as_statement};
+use crate::Dialect;
 use crate::plan::{Kind, UNUSED};
 use crate::symbols::{Variable, declared, parameters};
 use crate::syntax::{children, contains, declarators, fields, has_word};
@@ -77,7 +78,12 @@ impl<'a> Walker<'a, '_> {
             self.site(Kind::Definition, slot, position, name.to_owned());
         }
         let address = if self.is_cpp() && !variable.array { "__builtin_addressof" } else { "&" };
-        format!("__sl_declare({slot}, (const void *){address}({name}), sizeof(__typeof__({name}))), ")
+        let mut size = format!("sizeof(__typeof__({name}))");
+        if self.is_cpp() && variable.aliased && !self.has_local_class {
+            size += &format!(" * __sl_owns<__decltype({name})>::storage");
+        }
+        self.has_storage = true;
+        format!("__sl_declare(__sl_f, {slot}, (const void *){address}({name}), {size}), ")
     }
 
     pub(super) fn declaration(&mut self, node: Node<'a>) {
@@ -95,10 +101,20 @@ impl<'a> Walker<'a, '_> {
         }
         if contains(node, "gnu_asm_expression") || NOT_AUTOMATIC.iter().any(|word| has_word(node, text, word)) {
             let followed = !has_word(node, text, "register");
-            for (name, variable) in declarators.into_iter().map(|declarator| declared(node, declarator, text)) {
+            let is_dynamic = self.is_cpp() && !["constexpr", "constinit"].iter().any(|word| has_word(node, text, word));
+            for declarator in declarators {
+                let (name, variable) = declared(node, declarator, text);
+                let own = variable.unwrap_or_default();
+                match initializer(node, declarator) {
+                    // C++ evaluates it when control first passes.
+                    Some(value) if is_dynamic && !self.is_constant(own, value) => {
+                        self.later_initializer(value, own.reference, "");
+                    }
+                    _ => self.lambdas(declarator),
+                }
                 self.locals.push((self.text(name), variable.filter(|variable| followed && !variable.read_only)));
             }
-            return self.lambdas(node);
+            return;
         }
         if let Some(register) = children(node).into_iter().find(|child| self.text(*child) == "register") {
             let is_type = node.child_by_field_name("type") == Some(register);
@@ -137,14 +153,17 @@ impl<'a> Walker<'a, '_> {
     fn declarators(&mut self, declaration: Node<'a>, declarators: Vec<Node<'a>>) -> (String, String) {
         let (mut before, mut after) = (String::new(), String::new());
         for (index, declarator) in declarators.into_iter().enumerate() {
+            if self.sizes(declarator, &after) {
+                after.clear();
+            }
             let value = initializer(declaration, declarator);
             let variable = declared(declaration, declarator, self.unit.text()).1.unwrap_or_default();
             match value.filter(|value| !self.is_constant(variable, *value)) {
                 Some(value) if index == 0 && variable.reference => {
-                    before = self.collect(|walker| walker.address(value))
+                    before = self.collect(|walker| walker.address(bound(value)))
                 }
                 Some(value) if index == 0 => before = self.collect(|walker| walker.expression(value, false)),
-                Some(value) if self.later_initializer(value, &after) => after.clear(),
+                Some(value) if self.later_initializer(value, variable.reference, &after) => after.clear(),
                 _ => {}
             }
             after += &self.declare(declaration, declarator, value.is_some());
@@ -153,27 +172,54 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// Walks an initializer that may use the variables before it, whose `pending` probes must run
-    /// first. Returns whether they found a place.
-    fn later_initializer(&mut self, value: Node<'a>, pending: &str) -> bool {
+    /// first. Returns whether they found a place. It is not read if it `binds` a reference.
+    fn later_initializer(&mut self, value: Node<'a>, binds: bool, pending: &str) -> bool {
+        let value = if binds { bound(value) } else { value };
         match value.kind() {
             "initializer_list" | "argument_list" | "initializer_pair" => {
                 let mut parts = children(value);
                 parts.retain(|part| !part.kind().ends_with("_designator"));
-                parts.into_iter().filter(|part| self.later_initializer(*part, pending)).count() > 0
+                parts.into_iter().filter(|part| self.later_initializer(*part, false, pending)).count() > 0
             }
             "parameter_pack_expansion" => false,
             _ => {
                 let varies = self.varies(value);
                 if varies || contains(value, "call_expression") || contains(value, "lambda_expression") {
-                    self.sequenced(value, if varies { pending } else { "" }, false);
+                    self.sequenced_with(value, if varies { pending } else { "" }, |walker| match binds {
+                        true => walker.address(value),
+                        false => walker.expression(value, false),
+                    });
                 }
                 varies
             }
         }
     }
 
+    /// Walks the sizes of a variable-length array, after the `pending` probes. Returns whether it has any.
+    pub(super) fn sizes(&mut self, declarator: Node<'a>, pending: &str) -> bool {
+        let layers = declarators(declarator).into_iter().filter_map(|layer| layer.child_by_field_name("size"));
+        let sizes: Vec<_> = layers.filter(|size| self.is_never_constant(*size)).collect();
+        sizes.iter().for_each(|size| self.sequenced(*size, pending, false));
+        !sizes.is_empty()
+    }
+
+    /// A probe in a constant size would change the array's type, so doubt counts as no.
+    fn is_never_constant(&self, size: Node<'a>) -> bool {
+        match size.kind() {
+            "call_expression" => !self.is_cpp() && !self.text(size).starts_with("__builtin_"),
+            "identifier" | "qualified_identifier" => self.variable(size).is_some_and(|variable| {
+                !variable.array && (!variable.read_only || variable.parameter || !self.is_cpp() && !variable.constant)
+            }),
+            "this" => true,
+            "sizeof_expression" | "alignof_expression" | "generic_expression" | "type_descriptor" => false,
+            _ => children(size).into_iter().any(|part| self.is_never_constant(part)),
+        }
+    }
+
     /// Hides the names that a local enumeration declares, and probes the methods of a local class.
     pub(super) fn local_types(&mut self, node: Node<'a>) {
+        let is_class = matches!(node.kind(), "field_declaration_list" | "enumerator_list");
+        self.has_local_class |= is_class && self.unit.dialect() == Dialect::Classic;
         match (node.kind(), &children(node)[..]) {
             ("enumerator", &[name, ..]) => self.locals.push((self.text(name), None)),
             ("function_definition", &[.., body]) => {
@@ -193,6 +239,14 @@ impl<'a> Walker<'a, '_> {
 
 fn initializer<'t>(declaration: Node<'t>, declarator: Node<'t>) -> Option<Node<'t>> {
     declarator.child_by_field_name("value").or(declaration.child_by_field_name("value"))
+}
+
+/// What a reference is bound to, without the brackets of `T &r(x)` or `T &r{x}`.
+fn bound(value: Node<'_>) -> Node<'_> {
+    match (value.kind(), &children(value)[..]) {
+        ("argument_list" | "initializer_list", &[only]) if !only.kind().starts_with("initializer_") => only,
+        _ => value,
+    }
 }
 
 fn is_word(c: char) -> bool {

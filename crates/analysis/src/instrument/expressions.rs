@@ -10,6 +10,7 @@ use tree_sitter::Node;
 
 use super::Walker;
 use super::decisions::is_logical;
+use crate::symbols::Variable;
 use crate::syntax::{children, operator, preorder, token, without_parentheses};
 
 /// What looks like a call but does not evaluate its arguments.
@@ -67,21 +68,18 @@ impl<'a> Walker<'a, '_> {
             ("binary_expression", &[left, right]) => self.binary(node, left, right, discarded),
             ("unary_expression", _) if is_logical(node) && !self.is_literal(node) => self.conditions(node),
             ("conditional_expression", &[test, ref arms @ ..]) => {
-                let by_user = token(node, "?").is_some_and(|mark| !self.unit.is_system(mark.start_byte()));
-                // GNU's `a ?: b` needs the value of its test.
-                if by_user && arms.len() == 2 && !self.is_literal(test) {
-                    self.decision(test, false, "");
-                } else {
-                    self.expression(test, false);
-                }
-                arms.iter().for_each(|arm| self.choice(*arm));
+                self.test_of(node, test);
+                arms.iter().for_each(|arm| self.arm_value(*arm));
             }
             ("call_expression", &[callee, arguments]) => self.call(node, callee, arguments, discarded),
             ("cast_expression", &[_, value]) => self.expression(value, false),
             ("pointer_expression", &[operand]) if operator(node) == "&" => self.address(operand),
             ("pointer_expression" | "field_expression" | "subscript_expression", _) => self.address(node),
             ("initializer_pair" | "compound_literal_expression", &[.., value]) => self.expression(value, false),
-            ("lambda_expression", _) => self.lambdas(node),
+            ("lambda_expression", _) => {
+                self.captures(node);
+                self.lambdas(node);
+            }
             ("compound_statement", _) if !self.unit.is_system(node.start_byte()) => {
                 self.skip(node, "the inside of a statement expression is not measured");
             }
@@ -104,16 +102,19 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    /// Walks an arm of `?:`. With a probe in front, a `throw` would no longer take the type of the other arm.
-    fn choice(&mut self, arm: Node<'a>) {
-        let inner = without_parentheses(arm);
-        if self.unit.keyword(inner) != Some("throw") {
-            return self.sequenced(arm, "", false);
-        }
-        // An object that is thrown by name is moved, and would be copied after a comma.
-        let may_move = |value: &Node<'a>| self.variable(*value).is_some_and(|variable| !variable.arithmetic);
-        if let Some(value) = inner.child_by_field_name("right").filter(|value| !may_move(value)) {
-            self.sequenced(value, "", false);
+    /// Walks what a lambda's captures evaluate, where the lambda is made.
+    fn captures(&mut self, lambda: Node<'a>) {
+        for capture in captures(lambda) {
+            let is_next_to = |side: Option<Node<'_>>, sign| side.is_some_and(|side| side.kind() == sign);
+            let value = capture.child_by_field_name("right").unwrap_or(capture);
+            if token(capture, "...").is_some() || is_next_to(capture.next_sibling(), "...") {
+                continue;
+            }
+            if token(capture, "&").is_some() || is_next_to(capture.prev_sibling(), "&") {
+                self.address(value);
+            } else {
+                self.expression(value, false);
+            }
         }
     }
 
@@ -125,7 +126,11 @@ impl<'a> Walker<'a, '_> {
             let Some(body) = lambda.child_by_field_name("body") else { continue };
             // Naming an outer constant does not capture it, but taking its address would.
             let visible = self.locals.iter().map(|(name, variable)| (*name, variable.filter(|found| !found.read_only)));
-            self.nested_function("lambda", lambda.start_byte(), body, visible.collect());
+            let own = captures(lambda).into_iter().filter_map(|capture| {
+                let variable = token(capture, "...").is_none().then(Variable::default);
+                Some((self.text(capture.child_by_field_name("left")?), variable))
+            });
+            self.nested_function("lambda", lambda.start_byte(), body, visible.chain(own).collect());
         }
     }
 
@@ -133,7 +138,7 @@ impl<'a> Walker<'a, '_> {
         let by_system = node.child_by_field_name("operator").is_some_and(|sign| self.unit.is_system(sign.start_byte()));
         if is_logical(node) && !by_system && !self.is_literal(node) {
             self.conditions(node);
-        } else if operator(node) == ">>" && self.is_stream(left) && self.is_place(right) {
+        } else if operator(node) == ">>" && self.is_stream(left) && (self.is_place(right) || self.is_choice(right)) {
             let word = self.commit_after(node, right, discarded);
             self.expression(left, false);
             self.sequenced_with(right, "", |walker| walker.target(right, word, false));
@@ -162,7 +167,7 @@ impl<'a> Walker<'a, '_> {
         if UNEVALUATED.contains(&name) || name.starts_with("__builtin_") && name != "__builtin_expect" {
             return;
         }
-        if self.variable(callee).is_some() || callee.kind() == "template_function" {
+        if self.variable(callee).is_some() || self.is_choice(callee) || callee.kind() == "template_function" {
             self.expression(callee, false);
         } else {
             self.address(callee);
@@ -182,4 +187,8 @@ impl<'a> Walker<'a, '_> {
             }
         }
     }
+}
+
+fn captures(lambda: Node<'_>) -> Vec<Node<'_>> {
+    lambda.child_by_field_name("captures").map(children).unwrap_or_default()
 }

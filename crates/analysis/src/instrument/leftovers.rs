@@ -9,7 +9,7 @@ use super::decisions::is_logical;
 use crate::Unit;
 use crate::pieces::{Part, STATEMENTS};
 use crate::plan::Kind;
-use crate::syntax::{children, has_word};
+use crate::syntax::{children, contains, has_word};
 
 /// What the compiler evaluates, or nobody does.
 const NEVER_RUN: [&str; 12] = [
@@ -70,7 +70,9 @@ impl Instrumented {
                 && (constant || node.kind() == "declaration" && ["const", "constexpr", "static"].into_iter().any(has));
             let fixed = match node.kind() {
                 "case_statement" => node.child_by_field_name("value"),
-                "array_declarator" => node.child_by_field_name("size"),
+                "array_declarator" => {
+                    node.child_by_field_name("size").filter(|size| !contains(*size, "call_expression"))
+                }
                 "if_statement" if has("constexpr") => node.child_by_field_name("condition"),
                 _ => None,
             };

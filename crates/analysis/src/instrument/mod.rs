@@ -2,9 +2,10 @@
 //!
 //! Each call of a probed function has an array of its own, the frame. Its first word is the edge
 //! that control is on, which the next statement to start marks as taken; so an edge out of a
-//! statement that crashes or throws stays uncovered. The next two follow the acyclic path, and the
-//! others hold the state of the loops, decisions and assignments in progress.
+//! statement that crashes or throws stays uncovered. The next two follow the acyclic path, the fourth
+//! leads to the call's variables, and the others hold the state of the loops, decisions and assignments in progress.
 
+mod choices;
 mod dataflow;
 mod decisions;
 mod declarations;
@@ -32,7 +33,7 @@ use crate::{Edits, Function, Language, Location, Unit};
 const MAX_TEXT: usize = 120;
 
 /// The words at the start of the frame that the runtime keeps for itself.
-const FRAME_HEAD: usize = 3;
+const FRAME_HEAD: usize = 4;
 
 /// The probes of a function and of the lambdas and local classes in it.
 #[derive(Debug, Default)]
@@ -117,6 +118,10 @@ struct Walker<'a, 'o> {
     hoisted: String,
     frame_used: usize,
     frame_size: usize,
+    /// Whether it has variables, whose history must end with the call.
+    has_storage: bool,
+    /// Whether it has declared a type that C++98 allows as no template's argument.
+    has_local_class: bool,
     dispatch: Option<Dispatch<'a>>,
     /// The first byte of the statement or body that the walk is in.
     piece: usize,
@@ -149,6 +154,8 @@ impl<'a> Walker<'a, '_> {
             hoisted: String::new(),
             frame_used: FRAME_HEAD,
             frame_size: FRAME_HEAD,
+            has_storage: false,
+            has_local_class: false,
             dispatch: None,
             piece: body.start_byte(),
         };
@@ -181,7 +188,10 @@ impl<'a> Walker<'a, '_> {
         self.dispatch = self.dispatch_of(body);
         self.block(body);
         self.close_dispatch();
-        let start = format!("unsigned long __sl_f[{}] = {{0}};{}", self.frame_size, as_statement(first));
+        // Nothing may run after a call that must be a tail call.
+        let leaves = self.has_storage && !self.text(body).contains("musttail");
+        let cleanup = if leaves { "__attribute__((__cleanup__(__sl_leave)))" } else { "" };
+        let start = format!("unsigned long __sl_f[{}] {cleanup} = {{0}};{}", self.frame_size, as_statement(first));
         let end = format!("__sl_node(__sl_f, {UNUSED}, {UNUSED});");
         self.output.edits.wrap(self.unit.opening(body), "", start);
         self.output.edits.wrap(body.end_byte() - 1..body.end_byte(), end, "");

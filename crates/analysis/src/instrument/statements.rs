@@ -9,7 +9,7 @@ use super::{Enclosing, Step, Switch, Walker, as_statement};
 use crate::graph::EXIT;
 use crate::pieces::STATEMENTS;
 use crate::plan::{Kind, UNUSED};
-use crate::syntax::{children, has_word, token};
+use crate::syntax::{children, fields, has_word, token};
 
 const NEVER_RETURN: [&str; 8] =
     ["exit", "_exit", "_Exit", "quick_exit", "abort", "terminate", "longjmp", "__builtin_unreachable"];
@@ -71,6 +71,12 @@ impl<'a> Walker<'a, '_> {
                 }
                 if let Some(inner) = children(node).pop() {
                     self.statement(inner);
+                }
+            }
+            "type_definition" => {
+                self.local_types(node);
+                for declarator in fields(node, "declarator") {
+                    self.sizes(declarator, "");
                 }
             }
             "case_statement" => self.case(node),

@@ -8,6 +8,7 @@ template <unsigned N> struct __sl_frame {
         for (unsigned i = 0; i < N; i++) kept[i] = __sl_f[i], __sl_f[i] = 0;
     }
     ~__sl_frame() {
+        __sl_leave(__sl_f);
         for (unsigned i = 0; i < N; i++) __sl_f[i] = kept[i];
     }
 };

@@ -18,3 +18,7 @@ template <> struct __sl_kind<float> { enum { code = 3 }; };
 template <> struct __sl_kind<double> { enum { code = 3 }; };
 template <> struct __sl_kind<long double> { enum { code = 3 }; };
 template <> struct __sl_kind<char> { enum { code = 4 }; };
+
+// A reference has no storage of its own, also where a typedef hides that it is one.
+template <class T> struct __sl_owns { enum { storage = 1 }; };
+template <class T> struct __sl_owns<T &> { enum { storage = 0 }; };

@@ -1,5 +1,6 @@
 template <> struct __sl_kind<char16_t> { enum { code = 2 }; };
 template <> struct __sl_kind<char32_t> { enum { code = 2 }; };
+template <class T> struct __sl_owns<T &&> { enum { storage = 0 }; };
 
 // An incomplete type has no size to follow, and an array stands only for its address.
 template <class T> auto __sl_size(T *, int) -> decltype(sizeof(T)) { return sizeof(T); }

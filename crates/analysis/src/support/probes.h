@@ -6,6 +6,7 @@ void __sl_condition(unsigned long *, unsigned, unsigned, int, unsigned long, int
 void __sl_loop_enter(unsigned long *, unsigned);
 void __sl_loop_begin(unsigned long *, unsigned);
 void __sl_loop_test(unsigned long *, unsigned);
-void __sl_declare(unsigned, const void *, unsigned long);
+void __sl_declare(unsigned long *, unsigned, const void *, unsigned long);
+void __sl_leave(void *);
 void __sl_touch(unsigned long *, unsigned, const void *, unsigned long, int);
 void __sl_commit(unsigned long *, unsigned);

@@ -79,7 +79,16 @@ struct sl_cell {
     unsigned value : 8;
 };
 
-enum { SL_PAGE = 4096, SL_PAGES = 1 << 17, SL_READY_PAGES = 64, SL_SETS = 1 << 18 };
+/* A variable of a call in progress. Those of one call are a list, which starts at its frame[3] and ends at 0. */
+struct sl_local {
+    const unsigned char *address;
+    unsigned long size;
+    const unsigned long *frame;
+    unsigned next;
+    unsigned call; /* the list's oldest entry */
+};
+
+enum { SL_PAGE = 4096, SL_PAGES = 1 << 17, SL_READY_PAGES = 64, SL_SETS = 1 << 18, SL_LOCALS = 1 << 20, SL_RECENT = 1024 };
 
 static struct __attribute__((aligned(4096))) {
     struct {
@@ -90,12 +99,16 @@ static struct __attribute__((aligned(4096))) {
     struct {
         unsigned definition, parent, child, sibling;
     } sets[SL_SETS];
+    struct sl_local locals[SL_LOCALS];
+    /* By address, the entry that was last used, so that a declaration in a loop needs no search. */
+    unsigned recent[SL_RECENT];
     /* The cells of the first pages, so that a small run needs no system call. */
     struct sl_cell ready[SL_READY_PAGES][SL_PAGE];
 } sl_tables;
 #define sl_pages sl_tables.pages
 #define sl_sets sl_tables.sets
-static unsigned sl_pages_used, sl_sets_used = 1;
+#define sl_locals sl_tables.locals
+static unsigned sl_pages_used, sl_sets_used = 1, sl_locals_used, sl_free_local;
 
 /* The tables are large and mostly untouched. A caller that restores memory may discard these whole pages instead. */
 void *__sl_sparse[2] = {&sl_tables, &sl_tables + 1};
@@ -215,8 +228,53 @@ static int sl_sign(const void *address, unsigned long size, int kind) {
     return (integer > 0) + (integer >= 0);
 }
 
-void __sl_declare(unsigned definition, const void *address, unsigned long size) {
+/* The program may have written over the frame. */
+static unsigned sl_locals_of(const unsigned long *frame) {
+    return frame[3] <= sl_locals_used && sl_locals[frame[3]].frame == frame ? frame[3] : 0;
+}
+
+static void sl_keep_local(unsigned long *frame, const unsigned char *address, unsigned long size) {
+    unsigned *recent = &sl_tables.recent[(uintptr_t)address / 4 % SL_RECENT], first = sl_locals_of(frame), at = *recent;
+    if (!first || sl_locals[at].call != sl_locals[first].call || sl_locals[at].address != address)
+        for (at = first; at && sl_locals[at].address != address;) at = sl_locals[at].next;
+    if (!at) {
+        if (sl_free_local) {
+            at = sl_free_local;
+            sl_free_local = sl_locals[at].next;
+        } else if (sl_locals_used + 1 < SL_LOCALS) {
+            at = ++sl_locals_used;
+        } else {
+            SL_OVERFLOW = 1;
+            return;
+        }
+        sl_locals[at].address = address;
+        sl_locals[at].size = 0;
+        sl_locals[at].frame = frame;
+        sl_locals[at].next = first;
+        sl_locals[at].call = first ? sl_locals[first].call : at;
+        frame[3] = at;
+    }
+    if (sl_locals[at].size < size) sl_locals[at].size = size;
+    *recent = at;
+}
+
+void __sl_declare(unsigned long *frame, unsigned definition, const void *address, unsigned long size) {
     sl_define(definition, (const unsigned char *)address, size, 1);
+    if (size) sl_keep_local(frame, (const unsigned char *)address, size);
+}
+
+/* Ends the history of a call's variables, so that a temporary at the same address inherits none. */
+void __sl_leave(void *frame) {
+    unsigned at, next;
+    for (at = sl_locals_of((unsigned long *)frame); at; at = next) {
+        struct sl_local *local = &sl_locals[at];
+        sl_define(0, local->address, local->size, 1);
+        next = local->next;
+        local->frame = 0;
+        local->call = 0;
+        local->next = sl_free_local;
+        sl_free_local = at;
+    }
 }
 
 void __sl_touch(unsigned long *held, unsigned use, const void *address, unsigned long size, int kind) {

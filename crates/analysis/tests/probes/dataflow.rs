@@ -141,3 +141,89 @@ fn members_are_followed_through_methods_bases_and_captures() {
     let expected = ["3: this->n is defined at a.cpp:1", "6: alias is defined at a.cpp:3", "2: n is defined at a.cpp:6"];
     assert_eq!(CPP.run(source, &[""]).covered("defuse", 0), expected);
 }
+
+fn dead_variables(program: Program<'_>) {
+    // The variables fill the stack with the value that the temporaries have later.
+    let source = "int fill(bool fails) { int dead[32], *at = dead; while (at < dead + 32) *at++ = 7;
+            if (fails) throw 0; return 0; }
+        int get(const int &temporary) { return temporary; }
+        int seven() { return 7; }
+        int use() { return get(seven()); }
+        int deep(int n) { return n ? deep(n - 1) : use(); }
+        int main() { fill(false) + deep(1);
+            try { fill(true); } catch (int) {}
+            return deep(1); }";
+    let pairs = program.run(source, &[""]).covered("defuse", 0);
+    assert!(!pairs.iter().any(|pair| pair.contains("temporary")), "{pairs:?}");
+}
+
+#[test]
+fn a_variable_has_no_history_after_its_call() {
+    dead_variables(CPP);
+}
+
+#[test]
+#[ignore = "needs clang-19"]
+fn a_variable_has_no_history_after_its_call_under_clang() {
+    dead_variables(Program { compiler: "clang++-19", ..CPP });
+}
+
+#[test]
+fn a_reference_behind_a_typedef_neither_defines_nor_ends_a_history() {
+    let source = "typedef const int &Ref;
+        int get(Ref r) { return r; }
+        int main() { int x = 1;
+            get(x);
+            return x; }";
+    let expected = ["2: r is defined at a.cpp:3", "4: x is defined at a.cpp:3", "5: x is defined at a.cpp:3"];
+    assert_eq!(CPP.run(source, &[""]).covered("defuse", 0), expected);
+}
+
+#[test]
+fn a_choice_of_places_is_defined_or_bound_and_not_read() {
+    let source = "#include <cstdio>
+        struct P { int x; };
+        int main() { int a = 1, b = 2; P p = {3}, q = {4}; const bool c = std::getchar() == 'y';
+            (c ? a : b) = 9;
+            int &r = c ? b : (std::getchar(), a), &s(c ? a : throw 0);
+            (c ? p : q).x = 5;
+            (c ? b : a) += 1;
+            return a + b + p.x + q.x; }";
+    let mut pairs = CPP.run(source, &["y"]).covered("defuse", 0);
+    pairs.retain(|pair| !pair.contains(": c is"));
+    pairs.sort();
+    let expected = [
+        "7: b is defined at a.cpp:3",
+        "8: a is defined at a.cpp:4",
+        "8: b is defined at a.cpp:7",
+        "8: p.x is defined at a.cpp:6",
+        "8: q.x is defined at a.cpp:3",
+    ];
+    assert_eq!(pairs, expected);
+}
+
+#[test]
+fn statics_sizes_and_captures_are_evaluated_as_initializers_are() {
+    let program = |lines: &str| {
+        let source = format!("#include <cstdio>\nint main() {{ int n = std::getchar() - '0', a = n;\n{lines} }}");
+        CPP.run(&source, &["0", "2", "5"])
+    };
+    let plain = program("int x = n > 2 && a > 1 ? 1 : 4;");
+    for lines in [
+        "static int x = n > 2 && a > 1 ? 1 : 4;",
+        "static const int x(n > 2 && a > 1 ? 1 : 4);",
+        "int x[n > 2 && a > 1 ? 1 : 4];",
+        "typedef int Row[n > 2 && a > 1 ? 1 : 4];",
+        "[x = n > 2 && a > 1 ? 1 : 4, &n, &r = a] {};",
+    ] {
+        let found = program(lines);
+        assert_eq!(found.0.details.skipped, [], "{lines}");
+        for criterion in ["branch", "mcdc", "defuse", "value"] {
+            assert_eq!(found.rows(criterion), plain.rows(criterion), "{criterion} of {lines}");
+        }
+    }
+    let copied = program("[a] {};").covered("defuse", 0);
+    assert_eq!(copied, ["2: n is defined at a.cpp:2", "3: a is defined at a.cpp:2"]);
+    let doubtful = program("struct S { int size() { return 1; } } s; int x[s.size() ? 1 : 2];");
+    assert_eq!(doubtful.0.details.skipped.len(), 1);
+}

@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use crate::change::Change;
-use crate::syntax::{Binary, is_zero, text};
+use crate::syntax::{Binary, is_zero, text, without_parentheses};
 use crate::types::{Type, Types};
 
 pub(super) fn mutate<'a>(types: &Types<'a>, node: Node<'a>) -> Option<Vec<Change>> {
@@ -25,7 +25,7 @@ pub(super) fn replacements<'a>(types: &Types<'a>, binary: Binary<'a>, operators:
         (left, _) if left.is_position() => 2,
         (Type::Float, _) | (_, Type::Float) => 4,
         // A division by the constant 0 is undefined, and need not even crash.
-        _ if is_zero(text(types.unit, binary.right)) => 3,
+        _ if is_zero(text(types.unit, without_parentheses(binary.right))) => 3,
         _ => 5,
     };
     Change::other_operators(binary, &operators[..allowed])

@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use crate::change::Change;
-use crate::syntax::{Binary, ancestors};
+use crate::syntax::{Binary, ancestors, without_parentheses};
 use crate::types::Types;
 
 pub(super) fn mutate<'a>(types: &Types<'a>, node: Node<'a>) -> Option<Vec<Change>> {
@@ -25,5 +25,5 @@ pub(super) fn is_shift<'a>(types: &Types<'a>, binary: Binary<'a>) -> bool {
     };
     !types.is_cpp()
         || types.of(binary.left).is_number()
-        || binary.right.kind() == "number_literal" && (binary.operator() == ">>" || is_used())
+        || without_parentheses(binary.right).kind() == "number_literal" && (binary.operator() == ">>" || is_used())
 }

@@ -4,22 +4,23 @@ use tree_sitter::Node;
 
 use super::unary::signed;
 use crate::change::Change;
-use crate::syntax::{Binary, is_zero, text};
+use crate::syntax::{Binary, is_zero, text, with_parentheses};
 use crate::types::{Declared, Type, Types, is_floating};
 
 pub(super) fn mutate<'a>(types: &Types<'a>, node: Node<'a>) -> Option<Vec<Change>> {
     let literal = text(types.unit, node);
+    let operand = with_parentheses(node);
     let replacements = match node.kind() {
         // The grammar also takes TRUE and FALSE for these, but a program that has them may lack the keywords.
         "true" if literal == "true" => vec!["false".to_owned()],
         "false" if literal == "false" => vec!["true".to_owned()],
         "char_literal" => characters(literal)?,
-        "number_literal" if literal == "0" && is_null_pointer(types, node)? => return None,
+        "number_literal" if literal == "0" && is_null_pointer(types, operand)? => return None,
         "number_literal" if is_floating(literal) => floats(&literal.replace('\'', ""))?,
         "number_literal" => integers(&literal.replace('\'', ""))?,
         _ => return None,
     };
-    let operation = node.parent().and_then(Binary::of).filter(|binary| binary.right == node);
+    let operation = operand.parent().and_then(Binary::of).filter(|binary| binary.right == operand);
     // Compilers fold these to anything at all.
     let is_undefined = |new: &str| match operation.map(|binary| (binary.operator(), binary.left)) {
         Some(("/" | "%" | "/=" | "%=", left)) => is_zero(new) && types.of(left) != Type::Float,

@@ -4,11 +4,11 @@ use tree_sitter::Node;
 
 use super::bitwise::is_shift;
 use crate::change::Change;
-use crate::syntax::{Binary, is_field, text};
+use crate::syntax::{Binary, is_field, text, with_parentheses};
 use crate::types::{Type, Types};
 
 pub(super) fn mutate<'a>(types: &Types<'a>, node: Node<'a>) -> Option<Vec<Change>> {
-    if !matches!(node.kind(), "identifier" | "qualified_identifier") || !is_value(types, node)? {
+    if !matches!(node.kind(), "identifier" | "qualified_identifier") || !is_value(types, with_parentheses(node))? {
         return None;
     }
     let prefixes: &[&str] = match types.of(node) {
@@ -31,7 +31,6 @@ pub(super) fn signed(types: &Types, node: Node, replacement: String) -> Change {
 fn is_value<'a>(types: &Types<'a>, node: Node<'a>) -> Option<bool> {
     let parent = node.parent()?;
     Some(match parent.kind() {
-        "parenthesized_expression" => is_value(types, parent)?,
         "binary_expression" => Binary::of(parent).is_some_and(|b| b.operator() != ">>" || is_shift(types, b)),
         "assignment_expression" => is_field(parent, "right", node),
         "subscript_expression" => is_field(parent, "index", node),
