@@ -1,10 +1,12 @@
 //! Code whose reading turns on whether a name is a type: casts, and declarations with parentheses.
 
+use std::iter::successors;
+
 use tree_sitter::Node;
 
 use crate::names::Names;
 use crate::shown::Addition;
-use crate::syntax::{children, declarators, fields, has_word};
+use crate::syntax::{children, declarators, fields, has_word, operator};
 
 /// What can both start an operand and follow one.
 const EITHER: [u8; 5] = *b"*&-+(";
@@ -49,6 +51,24 @@ pub(crate) fn constructions(names: &Names<'_>, declaration: Node<'_>, text: &str
         Some((first.start_byte()..first.start_byte() + pattern.len(), "(", ")"))
     };
     fields(declaration, "declarator").into_iter().filter_map(construction).collect()
+}
+
+/// The parentheses of `T *p(value), &r(value);`, which may read as a product with calls.
+pub(crate) fn indirect_initializers<'t>(names: &Names<'_>, expression: Node<'t>) -> Option<Vec<Node<'t>>> {
+    let is_comma = |node: &Node<'t>| node.kind() == "comma_expression";
+    let chain = successors(Some(expression), |node| node.child_by_field_name("right").filter(|_| is_comma(node)));
+    let mut operands = chain.filter_map(|node| if is_comma(&node) { node.named_child(0) } else { Some(node) });
+    let product = operands.next().filter(|first| first.kind() == "binary_expression")?;
+    let [kind, first] = children(product)[..] else { return None };
+    if expression.has_error() || !matches!(operator(product), "*" | "&" | "&&") || !names.is_type(kind)? {
+        return None;
+    }
+    let is_pointer = |node: &Node<'t>| node.kind() == "pointer_expression";
+    let parentheses = |declarator: Node<'t>| {
+        let call = successors(Some(declarator), |node| node.named_child(0).filter(|_| is_pointer(node))).last()?;
+        call.child_by_field_name("arguments")
+    };
+    Some([first].into_iter().chain(operands.filter(is_pointer)).filter_map(parentheses).collect())
 }
 
 /// Whether what was read as a type or a parameter has a shape that `T x`, `T *` and `const T` have not.

@@ -118,7 +118,7 @@ impl<'a> Hider<'a> {
             return Ok(true);
         }
         for inner in &statement.inner {
-            if self.inside(tokens, inner)? {
+            if self.inside(tokens, inner)? || self.parses_with_braces(tokens, inner)? {
                 continue;
             }
             if let Some(test) = &inner.test {
@@ -136,6 +136,31 @@ impl<'a> Hider<'a> {
             }
         }
         self.is_sound(tokens, statement)
+    }
+
+    /// The grammar cannot read `T *p(value);` or `T &r(value);`, but knows them with braces.
+    fn parses_with_braces(&mut self, tokens: &Tokens<'_>, statement: &Statement) -> Result<bool> {
+        let Range { start, end } = statement.range;
+        let declaration = if tokens.word(start) == "for" { start + 2..tokens.after(start + 1) } else { start..end };
+        let (mut is_value, mut brackets) = (tokens.word(start) == "return", Vec::new());
+        for at in tokens.outermost(declaration).take_while(|at| tokens.word(*at) != ";") {
+            match tokens.word(at) {
+                sign @ ("=" | ",") => is_value = sign == "=",
+                "(" if !is_value && at > start + 2 && tokens.is_name(at - 1) => {
+                    let is_indirect = matches!(tokens.word(at - 2), "*" | "&" | "&&" | "const");
+                    if is_indirect && matches!(tokens.word(tokens.after(at)), "," | ";") {
+                        brackets.push(tokens.bytes(at..tokens.after(at)));
+                    }
+                }
+                _ => {}
+            }
+        }
+        brackets.iter().for_each(|pair| self.shown.enclose(pair, *b"{}"));
+        let is_sound = !brackets.is_empty() && self.is_sound(tokens, statement)?;
+        if !is_sound {
+            brackets.iter().for_each(|pair| self.shown.enclose(pair, *b"()"));
+        }
+        Ok(is_sound)
     }
 
     fn hide(&mut self, range: Range<usize>, start: &str, end: &str) {

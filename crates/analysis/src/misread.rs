@@ -4,7 +4,7 @@
 use tree_sitter::Node;
 
 use crate::Language;
-use crate::ambiguous::{cast, constructions, operand};
+use crate::ambiguous::{cast, constructions, indirect_initializers, operand};
 use crate::names::{Meaning, Names};
 use crate::shown::{Addition, Shown};
 use crate::syntax::{children, operator, preorder};
@@ -29,9 +29,16 @@ pub(crate) fn correct(root: Node<'_>, text: &str, language: Language, names: &Na
                 replace(shown, names.less_than_template(node), b'<', b'>');
             }
             "pure_virtual_clause" => replace(shown, assigned_zero(node, text), b'0', b'1'),
-            "expression_statement" => additions.extend(node.named_child(0).and_then(|all| names.declaration(all))),
-            "for_statement" => {
-                additions.extend(node.child_by_field_name("initializer").and_then(|all| names.declaration(all)));
+            kind @ ("expression_statement" | "for_statement") => {
+                let is_loop = kind == "for_statement";
+                let first = if is_loop { node.child_by_field_name("initializer") } else { node.named_child(0) };
+                let Some(expression) = first else { continue };
+                if let Some(initializers) = indirect_initializers(names, expression) {
+                    initializers.iter().for_each(|pair| shown.enclose(&pair.byte_range(), *b"{}"));
+                    additions.push((expression.byte_range(), "volatile ", ""));
+                } else {
+                    additions.extend(names.declaration(expression));
+                }
             }
             "declaration" => match names.conjunction(node) {
                 Some(addition) => additions.push(addition),

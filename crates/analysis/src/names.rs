@@ -7,7 +7,7 @@ use tree_sitter::Node;
 
 use crate::Language;
 use crate::symbols::declared;
-use crate::syntax::{children, fields, qualified};
+use crate::syntax::{children, declarators, fields, qualified};
 use crate::type_names::TypeNames;
 
 /// The names that these declare are known only inside them.
@@ -50,16 +50,19 @@ pub(crate) struct Names<'a> {
     types: &'a TypeNames<'a>,
     /// Outside system headers.
     own: HashMap<&'a str, Vec<(Meaning, Place<'a>)>>,
+    /// The derived classes, and the methods that are defined outside their classes, each with the class's name.
+    classes: Vec<(Range<usize>, &'a str)>,
 }
 
 impl<'a> Names<'a> {
     pub(crate) fn collect(root: Node<'_>, text: &'a str, language: Language, types: &'a TypeNames<'a>) -> Self {
-        let mut names = Self { text, language, types, own: HashMap::new() };
+        let mut names = Self { text, language, types, own: HashMap::new(), classes: Vec::new() };
         let global = Place { bytes: 0..text.len(), owner: Some(""), is_member: false };
         // With each node go the place of what it declares, and that of its parameters.
         let mut pending = vec![(root, global.clone(), global)];
         while let Some((node, place, head)) = pending.pop() {
             names.note(node, &place);
+            names.classes.extend(open_class(node, text));
             let block = Place { bytes: node.byte_range(), owner: None, is_member: false };
             let name = || node.child_by_field_name("name").map_or("", |name| qualified(name, text).1);
             for child in children(node) {
@@ -153,6 +156,18 @@ impl<'a> Names<'a> {
         self.own.get(name).is_some_and(|all| all.iter().any(|(found, _)| *found == meaning))
     }
 
+    /// The answer for an outer name, which a member of a base or of an outside method's class may hide.
+    fn unless_member(&self, node: Node<'_>, name: &str, outer: Option<bool>) -> Option<bool> {
+        let members = || self.own.get(name).into_iter().flatten().filter(|(_, place)| place.is_member);
+        if agreed(members()).is_none_or(|answer| answer == outer) {
+            return outer;
+        }
+        match self.classes.iter().rfind(|(bytes, _)| bytes.contains(&node.start_byte())) {
+            Some((_, class)) => agreed(members().filter(|(_, place)| place.owner == Some(class))).flatten(),
+            None => outer,
+        }
+    }
+
     /// Whether a name, which may have qualifiers and template arguments, is a type where it stands. `None` is doubt.
     pub(crate) fn is_type(&self, node: Node<'_>) -> Option<bool> {
         match node.kind() {
@@ -174,11 +189,8 @@ impl<'a> Names<'a> {
             None => is_visible(place) && Some(width(place)) == innermost,
         }));
         if let Some(answer) = found {
-            // A member of a base, or of the class of a method that is defined outside it, may hide an outer name.
-            let is_outer = owner.is_none() && !own().any(|(_, place)| is_visible(place) && place.owner.is_none());
-            let members = agreed(own().filter(|(_, place)| place.is_member && !is_visible(place)));
-            let is_own_member = own().any(|(_, place)| is_visible(place) && place.is_member);
-            return answer.filter(|_| !is_outer || is_own_member || members.is_none_or(|other| other == answer));
+            let is_near = own().any(|(_, place)| is_visible(place) && (place.owner.is_none() || place.is_member));
+            return if owner.is_some() || is_near { answer } else { self.unless_member(node, name, answer) };
         }
         let is_standard = self.of(node).trim_start_matches("::").starts_with("std::");
         let is_outer = self.types.is_outer(name);
@@ -197,6 +209,18 @@ fn agreed<'d>(declarations: impl Iterator<Item = &'d (Meaning, Place<'d>)>) -> O
     let mut answers = declarations.map(|(meaning, _)| *meaning == Meaning::Type);
     let first = answers.next()?;
     Some(answers.all(|other| other == first).then_some(first))
+}
+
+/// The code in which members are known that are declared outside it, and its class.
+fn open_class<'a>(node: Node<'_>, text: &'a str) -> Option<(Range<usize>, &'a str)> {
+    match node.kind() {
+        "function_definition" => {
+            let name = declarators(node.child_by_field_name("declarator")?).pop()?;
+            Some((node.byte_range(), qualified(name, text).0?))
+        }
+        "base_class_clause" => Some((node.parent()?.byte_range(), "")),
+        _ => None,
+    }
 }
 
 fn is_scoped(enumeration: Node<'_>) -> bool {

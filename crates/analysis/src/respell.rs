@@ -102,6 +102,12 @@ impl Speller<'_> {
             ("template", _) if self.tokens.before(at) == "::" && self.tokens.is_name(at + 1) && next != "operator" => {
                 self.fill(at..at + 2, b'_');
             }
+            // In parentheses, the grammar knows `int(x)` but not `long(x)`.
+            ("long" | "short" | "signed" | "unsigned", "(")
+                if self.tokens.before(at) == "(" && !matches!(self.tokens.word(at + 2), "*" | "&" | ")") =>
+            {
+                self.fill(at..at + 1, b'_');
+            }
             ("enum", ":") => self.added.push((self.tokens.bytes(at..at + 1), "", " E ")),
             // A default argument.
             ("=", "{") if self.tokens.word(at + 2) == "}" && matches!(self.tokens.word(at + 3), "," | ")") => {

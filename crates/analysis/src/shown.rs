@@ -37,6 +37,11 @@ impl Shown {
         self.bytes[range].fill(b' ');
     }
 
+    /// Replaces the first and the last byte of a range.
+    pub(crate) fn enclose(&mut self, range: &Range<usize>, brackets: [u8; 2]) {
+        [self.bytes[range.start], self.bytes[range.end - 1]] = brackets;
+    }
+
     /// A part of the text as a text of its own, between two others.
     pub(crate) fn excerpt(&self, before: &str, range: Range<usize>, after: &str) -> Self {
         let inside = self.added.iter().filter(|(around, ..)| around.start > range.start && around.end <= range.end);

@@ -6,7 +6,8 @@ use crate::Language;
 use crate::tokens::Tokens;
 
 /// The types that compilers know and the grammars do not.
-const BUILT_IN: &str = "wchar_t char8_t _Bool __int128 __int128_t __uint128_t __float80 __float128 __fp16 __bf16 \
+const BUILT_IN: &str = "long short signed unsigned \
+    wchar_t char8_t _Bool __int128 __int128_t __uint128_t __float80 __float128 __fp16 __bf16 \
     _Float16 _Float32 _Float32x _Float64 _Float64x _Float128 _Decimal32 _Decimal64 _Decimal128 __builtin_va_list";
 
 /// These take parentheses that hold no declarator.

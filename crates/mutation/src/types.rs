@@ -143,14 +143,16 @@ impl<'a> Types<'a> {
         }
         let plain = |part: Node<'a>| text(self.unit, part.child_by_field_name("name").unwrap_or(part));
         let owner = node.child_by_field_name("scope").map(plain);
-        let is_owned = |declared: &&Declared<'a>| {
-            ancestors(declared.declaration).find_map(|outer| outer.child_by_field_name("name")).map(plain) == owner
+        let owners = |declared: &Declared<'a>| {
+            ancestors(declared.declaration).filter_map(|outer| outer.child_by_field_name("name")).map(plain)
         };
         let all = || self.global.get(text(self.unit, name)).into_iter().flatten();
-        match all().find(is_owned) {
-            Some(_) => self.agreed(all().filter(is_owned), depth),
-            None => self.agreed(all(), depth),
-        }
+        // An inline namespace may stand between the owner and the name.
+        let distance = |declared: &Declared<'a>| {
+            owners(declared).map(Some).chain([None]).position(|outer| outer == owner).unwrap_or(usize::MAX)
+        };
+        let nearest = all().map(distance).min();
+        self.agreed(all().filter(|declared| Some(distance(declared)) == nearest), depth)
     }
 
     fn agreed<'d>(&self, candidates: impl Iterator<Item = &'d Declared<'a>>, depth: usize) -> Type

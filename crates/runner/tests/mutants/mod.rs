@@ -2,6 +2,7 @@
 
 mod constructs;
 mod fallback;
+mod spellings;
 
 use std::collections::BTreeMap;
 
