@@ -135,7 +135,7 @@ fn a_real_robot_run_shows_its_planted_setup_on_top() {
         robot.current_dir(folder.path("")).args(format).args(["-l", "NONE", "-r", "NONE", "device.robot"]);
         robot.assert().success();
         let listing = folder.json(&["repeats", "output.xml"]);
-        assert_eq!(listing["totals"]["messages"], 1 + 5 + 6 + 5);
+        assert_eq!(listing["totals"]["messages"], 1 + 5 + 6 + 6);
         let top = &listing["repeats"][0];
         assert_eq!(top["messages"], json!(["BuiltIn.Log | power on", "BuiltIn.Sleep | 100ms", "BuiltIn.Log | ready"]));
         let places = ["First", "Second", "Third"].map(|test| json!({ "test": format!("Device.{test}"), "index": 0 }));

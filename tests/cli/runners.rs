@@ -311,7 +311,7 @@ fn a_workbook_from_openpyxl_gives_its_cells() {
     let script = "import openpyxl
 book = openpyxl.Workbook()
 sheet = book.active
-for row in [['Faults'], [], ['Test', 'Notes', 'F1', 2, 'F3'], ['a', 'logs in', 1, True, 'x'], [7, None, 0.0, '?']]:
+for row in [['Faults'], [], ['Test', 'Notes', 'F1', 2, 'F3'], ['a', 'logs in', 1, True, 'x'], [7, None, 0.0, '?', False]]:
     sheet.append(row)
 sheet.merge_cells('A1:E1')
 book.create_sheet('Old').append(['test', 'F9'])

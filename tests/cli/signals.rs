@@ -35,13 +35,14 @@ fn start(folder: &Folder, arguments: &[&str]) -> Child {
     command.args(arguments).args(["--jobs", "1"]).process_group(0).stdout(Stdio::null()).spawn().unwrap()
 }
 
-/// The names of the processes that work in the folder or name it in their arguments.
+/// The names of the processes that work in the folder, run a program from it or name it in their arguments.
 fn processes(folder: &Folder) -> Vec<String> {
     let root = folder.0.path().canonicalize().unwrap();
     let name_if_ours = |process: fs::DirEntry| {
         let read = |file| fs::read_to_string(process.path().join(file)).ok();
-        let works_here = fs::read_link(process.path().join("cwd")).ok()?.starts_with(&root);
-        (works_here || read("cmdline")?.contains(root.to_str()?)).then(|| Some(read("comm")?.trim().to_owned()))?
+        let is_here = |link| fs::read_link(process.path().join(link)).is_ok_and(|path| path.starts_with(&root));
+        (is_here("cwd") || is_here("exe") || read("cmdline")?.contains(root.to_str()?))
+            .then(|| Some(read("comm")?.trim().to_owned()))?
     };
     fs::read_dir("/proc").unwrap().flatten().filter_map(name_if_ours).collect()
 }

@@ -71,7 +71,8 @@ fn sparse_lines_are_t1_onwards_unless_tests_are_named() {
 fn saved_forms_equal_the_clean_one() {
     let clean = read(&[("branch.csv", "test,B1,B2\nT1,1,0\nT2,0,1\n")]).unwrap();
     for (name, text) in [
-        ("Branch.CSV", "\u{feff}Coverage, as printed;;\r\n;;\r\nTest Case;B1;B2\r\nT1;×;\r\n\r\nT2;-;x\r\n;;\r\n"),
+        ("Branch.CSV", "\u{feff}Coverage, as printed;;\r\n;;\r\nTest Case;B1;B2\r\nT1;×;\r\n\r\nT2;;x\r\n;;\r\n"),
+        ("branch.csv", "test,B1,B2\nT1,x,-\nT2,-,x\n"),
         ("branch.csv", "B1,test,B2\n1.00E+00,T1,0.0\n0,T2,1\n"),
         ("branch.txt", "Test\tB1\tB2\r\nT1\t1\t0\r\nT2\t0\t1\r\n"),
         ("branch.tsv", "\tB1\tB2\t\n T1 \tTRUE\tfalse\t\nT2\t0\t*\t"),

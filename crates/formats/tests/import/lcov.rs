@@ -134,7 +134,7 @@ fn branches_that_are_numbered_anew_in_each_run_are_left_out() {
     };
     let Imported { dataset, warnings, .. } = import("m.js", ["BRDA:7,1,0,1\n", "BRDA:7,1,0,1\nBRDA:8,2,0,0\n"]);
     assert_eq!(Vec::from_iter(dataset.criteria.keys()), ["line"]);
-    assert!(matches!(&warnings[..], [only] if only.contains("m.js:8") && only.contains("nyc")));
+    assert!(matches!(&warnings[..], [only] if only.starts_with("branch is left out") && only.contains("nyc")));
     check_whole(&dataset);
 
     // c8 writes this for either arm of a `?:`.

@@ -197,7 +197,9 @@ proptest! {
             (0..).zip(row).filter(move |(_, cell)| marks.contains(cell)).map(|(column, _)| column)
         });
         let mut expected = Dataset::new(names('T', rows.len()));
-        let matrix = Matrix::new(names('R', rows[0].len()), with(&["1", "x", "TRUE"])).with_unknown(with(&["?"]));
+        let has_zeros = rows.iter().flatten().any(|cell| ["0", "-"].contains(cell));
+        let unknown = with(if has_zeros { &["?", ""] } else { &["?"] });
+        let matrix = Matrix::new(names('R', rows[0].len()), with(&["1", "x", "TRUE"])).with_unknown(unknown);
         expected.criteria.insert("m".into(), matrix);
         for (text, flag) in layouts(&rows) {
             let saved = format!("\u{feff}A title\n\n{text}").replace(',', &separator).replace('\n', "\r\n");

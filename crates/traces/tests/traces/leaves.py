@@ -1,4 +1,4 @@
-"""Print the leaf keywords that passed in an output.xml, as Robot Framework's own API sees them.
+"""Print the leaf keywords of an output.xml that passed or were caught, as Robot Framework's API sees them.
 
 One line a keyword: the test or suite, the keyword with its arguments, and its microseconds, as JSON.
 """
@@ -12,6 +12,7 @@ from typing import Any
 from robot.api import ExecutionResult  # type: ignore[import-untyped, unused-ignore]
 
 KEYWORDS = ("KEYWORD", "SETUP", "TEARDOWN")
+CATCHING = [f"BuiltIn.Run Keyword And {end}" for end in ("Expect Error", "Ignore Error", "Return Status", "Warn On Failure")]
 
 
 def keywords(item: Any) -> Iterator[Any]:
@@ -24,9 +25,17 @@ def keywords(item: Any) -> Iterator[Any]:
         yield from keywords(child)
 
 
+def is_caught(item: Any) -> bool:
+    outer = item.parent
+    if outer is None:
+        return False
+    return getattr(outer, "type", "") == "TRY" or getattr(outer, "full_name", "") in CATCHING or is_caught(outer)
+
+
 def show(name: str, candidates: list[Any]) -> None:
     for keyword in candidates:
-        if keyword.status in ("PASS", "SKIP") and not any(True for _ in keywords(keyword)):
+        counts = keyword.status in ("PASS", "SKIP") or (keyword.status == "FAIL" and is_caught(keyword))
+        if counts and not any(True for _ in keywords(keyword)):
             cells = [keyword.full_name, *(argument.strip() for argument in keyword.args)]
             print(json.dumps([name, cells, round(keyword.elapsed_time.total_seconds() * 1e6)]))
 

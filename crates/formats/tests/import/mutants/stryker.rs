@@ -44,8 +44,8 @@ fn only_what_ran_is_known() {
     ]);
     let read = |config| import(stryker, report(config, &["a", "b", "c"], mutants.clone())).unwrap().dataset;
     let (bailed, whole) = (read(json!({})), read(json!({ "disableBail": true })));
-    assert_eq!(kills(&bailed), ["a 110000", "b ??000?", "c 0??000"]);
-    assert_eq!(kills(&whole), ["a 110000", "b 00000?", "c 00?000"]);
+    assert_eq!(kills(&bailed), ["a 110000", "b ??000?", "c 0?1000"]);
+    assert_eq!(kills(&whole), ["a 110000", "b 00000?", "c 001000"]);
     assert_eq!(coverage(&whole), ["a 110000", "b 1?0101", "c 0?1000"]);
     assert!(bailed.caveats[0].contains("not a kill matrix") && !whole.caveats[0].contains("not a kill matrix"));
     assert_eq!((whole.details.mutants.len(), whole.details.mutants[0].original.as_str()), (7, "{a\n}"));
