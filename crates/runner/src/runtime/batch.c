@@ -13,7 +13,7 @@ struct Test {
 
 struct Reply { size_t size; char data[REPLY_BYTES]; };
 
-/* The server shares it with its child. */
+/* The server shares it with a child that runs cells in place. */
 static struct Reply *reply;
 
 /* Moves on to the test that has this cell. */

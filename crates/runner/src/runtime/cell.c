@@ -11,7 +11,7 @@ struct Record {
     struct Written written;
     u64 is_simple, peak_bytes, output_bytes, error_bytes, log_bytes;
 };
-/* The server and its child share this, the streams, the reply and the region `__sl_shared`. */
+/* The server and its child share this, the streams and the region `__sl_shared`. */
 struct Progress {
     u64 steps, step_limit, over_steps, forks, sanitized;
     /* Whether the cell has used nothing but its streams and a small heap. */

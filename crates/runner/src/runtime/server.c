@@ -2,8 +2,11 @@
 
 enum { TICK_MS = 20, STACK_MOVE = 0x110000 };
 
-static const uintptr_t SNAPSHOT_AT = 0x7b000000, STACK_TOP = 0x7ff00000, SHARED_AT = 0x7ff10000;
-static const uintptr_t BATCH_AT = 0x100000000 & UINTPTR_MAX;
+static const uintptr_t STACK_TOP = 0x7ff00000;
+/* The server's mappings lie beyond the reach of any `int` index into the subject's memory. A stray access
+ * then crashes, as it does in a plain build. */
+static const uintptr_t BATCH_AT = 0x300000000000 & UINTPTR_MAX, SNAPSHOT_AT = 0x310000000000 & UINTPTR_MAX;
+static const uintptr_t SHARED_AT = 0x320000000000 & UINTPTR_MAX, REPLY_AT = 0x330000000000 & UINTPTR_MAX;
 
 extern void open_iostreams(void *) __asm__("_ZNSt8ios_base4InitC1Ev") __attribute__((weak));
 extern void flush_iostreams(void *) __asm__("_ZNSt8ios_base4InitD1Ev") __attribute__((weak));
@@ -13,6 +16,14 @@ static struct Bytes laid_out;
 
 static u64 awaited_signals(void) {
     return 1 << (SIGCHLD - 1) | 1 << (SIGTERM - 1) | 1 << (SIGINT - 1) | 1 << (SIGHUP - 1) | 1 << (SIGQUIT - 1);
+}
+
+/* The cell that a child has come to. A child can overwrite the count, so the server relies on it only in place,
+ * and gives up on one that cannot be true. The engine then runs the batch with a fork for each cell. */
+static u64 current_cell(u64 first_cell) {
+    const u64 cell = batch.in_place ? progress->cells_done : first_cell;
+    if (cell < first_cell || cell >= batch.cells) _exit(1);
+    return cell;
 }
 
 /* The clock counts the time that a cell computes or sleeps. The time that it waits for a core does
@@ -38,8 +49,8 @@ static int await_child(long pid, struct Test *test, u64 first_cell) {
         char text[1024];
         const char *fields = read_stat(pid, text, sizeof text);
         u64 computed = (stat_field(fields, 14) + stat_field(fields, 15)) * 1000 / sysconf(_SC_CLK_TCK);
-        if (timed_cell != progress->cells_done) {
-            timed_cell = progress->cells_done;
+        if (timed_cell != current_cell(first_cell)) {
+            timed_cell = current_cell(first_cell);
             computed_before = computed;
             asleep = 0;
             seek_test(test, timed_cell);
@@ -53,7 +64,7 @@ static int await_child(long pid, struct Test *test, u64 first_cell) {
         if (millis > test->millis_limit || reason == OVER_FORKS) stopped = !SYS(kill, pid, SIGKILL);
     }
     end_descendants(pid);
-    const u64 cell = progress->cells_done;
+    const u64 cell = progress->cells_done = current_cell(first_cell);
     seek_test(test, cell);
     struct Written written = {0, 0};
     if (!files_are_intact(laid_out.data)) {
@@ -64,9 +75,10 @@ static int await_child(long pid, struct Test *test, u64 first_cell) {
     }
     /* The cell may have switched these to appending. */
     for (int fd = 1; fd <= 2; fd++) MUST(fcntl, fd, F_SETFL, 0);
-    reply->size = progress->replied[cell % 2];
+    if (batch.in_place) reply->size = progress->replied[cell % 2];
+    else streams->are_emulated = 0;
     /* A stop that came too late for its cell must not count against the next. */
-    if (progress->cells_started == cell || (stopped && timed_cell != cell)) return 1;
+    if (cell != first_cell && (progress->cells_started == cell || (stopped && timed_cell != cell))) return 1;
     struct Record record = WIFSIGNALED(status) ? describe_cell(test, stopped ? reason : SIGNALED, WTERMSIG(status))
                                                : describe_cell(test, EXITED, WEXITSTATUS(status));
     record.written = written;
@@ -150,14 +162,14 @@ static void serve(int argc, char **argv, char **envp) {
     char *stack = map(stack_at, STACK_BYTES, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1);
     SYS(madvise, stack, (long)STACK_BYTES, MADV_NOHUGEPAGE);
     stack_top = stack + STACK_BYTES;
-    struct Shared { struct Progress progress; struct Streams streams; struct Reply reply; struct Watch watch; u64 region[1]; };
+    struct Shared { struct Progress progress; struct Streams streams; struct Watch watch; u64 region[1]; };
     struct Shared *shared;
     shared = (struct Shared *)map(SHARED_AT, sizeof *shared + batch.shared_bytes, MAP_SHARED | MAP_ANONYMOUS, -1);
     progress = &shared->progress;
     streams = &shared->streams;
-    reply = &shared->reply;
     watch = &shared->watch;
     __sl_shared = (unsigned char *)shared->region;
+    reply = (struct Reply *)map(REPLY_AT, sizeof *reply, (batch.in_place ? MAP_SHARED : MAP_PRIVATE) | MAP_ANONYMOUS, -1);
 
     confine();
     watch_forks();

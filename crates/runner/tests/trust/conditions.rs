@@ -5,7 +5,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::time::Duration;
 
 use suitelab_model::Dataset;
-use suitelab_model::details::Outcome::{Different, Same};
+use suitelab_model::details::Outcome::{self, Crash, Different, Same};
 use suitelab_runner::Options;
 
 use crate::fixture::{fault, measure_one, subject};
@@ -174,18 +174,39 @@ fn a_programs_own_strlen_or_malloc_runs_only_where_it_would_in_a_plain_build() {
     }
 }
 
+/// The outcomes of three versions of a program that prints a word: one with `damage`, one that behaves as the
+/// original does, and one that fails. There is a row for each of three tests.
+fn outcomes_beside(damage: &str) -> Vec<Vec<Outcome>> {
+    let runtime = "extern \"C\" { extern unsigned __sl_mutant; extern unsigned char *__sl_shared; }";
+    let source = format!("{HEADERS}{runtime} int main(int argc, char **argv) {{\n/* here */ puts(\"ok\");\n}}\n");
+    let line = HEADERS.lines().count() + 2;
+    let faults = [damage, "argc++;", "return 1;"].into_iter().zip(1..);
+    let faults: String = faults.map(|(code, n)| fault(&format!("F{n}"), "a.cpp", line, "/* here */", code)).collect();
+    let manifest = format!("sources = ['a.cpp']\nmutants.sample = 0\ntests = [{{}}, {{}}, {{}}]{faults}");
+    measure_one(&subject(&manifest, &[("a.cpp", &source)]), &Options::default()).unwrap().details.fault_outcomes
+}
+
 #[test]
 fn a_version_that_overwrites_the_runtimes_data_costs_only_its_own_cell() {
     // It finds the batch's settings by their values, and changes the one that says how to reply.
     let damage = "for (long *at = (long *)&__sl_mutant - 200; at < (long *)&__sl_mutant + 2000; at++) \
                   if (!at[0] && at[1] == 1 && !at[2] && !at[5] && at[6] == 1) { *at = 1; break; }";
-    let source = format!(
-        "{HEADERS}extern \"C\" unsigned __sl_mutant; int main(int argc, char **argv) {{\n/* here */ puts(\"ok\");\n}}\n"
-    );
-    let line = HEADERS.lines().count() + 2;
-    let faults = [damage, "argc++;", "return 1;"].into_iter().zip(1..);
-    let faults: String = faults.map(|(code, n)| fault(&format!("F{n}"), "a.cpp", line, "/* here */", code)).collect();
-    let dir =
-        subject(&format!("sources = ['a.cpp']\nmutants.sample = 0\ntests = [{{}}]{faults}"), &[("a.cpp", &source)]);
-    assert_eq!(measure_one(&dir, &Options::default()).unwrap().details.fault_outcomes[0][1..], [Same, Different]);
+    assert_eq!(outcomes_beside(damage)[0][1..], [Same, Different]);
+}
+
+#[test]
+fn a_version_that_overwrites_what_it_shares_with_the_server_costs_only_its_own_cell() {
+    for byte in [0, 1, 255] {
+        let rows = outcomes_beside(&format!("for (volatile unsigned char *at = __sl_shared;;) *--at = {byte};"));
+        assert_eq!(rows.len(), 3);
+        assert!(rows.iter().all(|row| row[0].detects() && row[1..] == [Same, Different]), "{byte}: {rows:?}");
+    }
+}
+
+#[test]
+fn a_write_far_outside_the_stack_crashes_as_in_a_plain_build() {
+    for offset in [70_000, 200_000, 1_000_000, -82_800_000] {
+        let rows = outcomes_beside(&format!("volatile char local[8]; volatile int at = {offset}; local[at] = 1;"));
+        assert_eq!(rows, [[Crash, Same, Different]; 3], "{offset}");
+    }
 }
