@@ -197,7 +197,9 @@ fn a_version_that_overwrites_the_runtimes_data_costs_only_its_own_cell() {
 #[test]
 fn a_version_that_overwrites_what_it_shares_with_the_server_costs_only_its_own_cell() {
     for byte in [0, 1, 255] {
-        let rows = outcomes_beside(&format!("for (volatile unsigned char *at = __sl_shared;;) *--at = {byte};"));
+        // It takes whole pages, so that the step budget does not stop it first.
+        let damage = format!("for (long at = (long)__sl_shared & -4096;;) memset((char *)(at -= 4096), {byte}, 4096);");
+        let rows = outcomes_beside(&damage);
         assert_eq!(rows.len(), 3);
         assert!(rows.iter().all(|row| row[0].detects() && row[1..] == [Same, Different]), "{byte}: {rows:?}");
     }
