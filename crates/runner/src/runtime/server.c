@@ -75,6 +75,7 @@ static int await_child(long pid, struct Test *test, u64 first_cell) {
     }
     /* The cell may have switched these to appending. */
     for (int fd = 1; fd <= 2; fd++) MUST(fcntl, fd, F_SETFL, 0);
+    /* Only a cell that runs in place adds to the reply or has emulated streams, whatever another has overwritten. */
     if (batch.in_place) reply->size = progress->replied[cell % 2];
     else streams->are_emulated = 0;
     /* A stop that came too late for its cell must not count against the next. */
@@ -169,7 +170,8 @@ static void serve(int argc, char **argv, char **envp) {
     streams = &shared->streams;
     watch = &shared->watch;
     __sl_shared = (unsigned char *)shared->region;
-    reply = (struct Reply *)map(REPLY_AT, sizeof *reply, (batch.in_place ? MAP_SHARED : MAP_PRIVATE) | MAP_ANONYMOUS, -1);
+    const int sharing = batch.in_place ? MAP_SHARED : MAP_PRIVATE;
+    reply = (struct Reply *)map(REPLY_AT, sizeof *reply, sharing | MAP_ANONYMOUS, -1);
 
     confine();
     watch_forks();
