@@ -8,7 +8,6 @@ const SLACK: f64 = 1.0 + 1e-12;
 
 /// How much of a result there is time to run.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Budget {
     /// This percentage of the suite's tests.
     Share(f64),

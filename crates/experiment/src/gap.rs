@@ -11,7 +11,6 @@ use suitelab_optimizers::{Configured, Input, Options, Value};
 /// What the optimum minimizes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Objective {
     /// The number of tests.
     Size,

@@ -7,7 +7,6 @@ use crate::{Design, Subject, SuiteFiles};
 
 /// How a study draws suites from each subject's pool.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Suites {
     /// The whole pool, as one suite named `pool`.
     Pool,

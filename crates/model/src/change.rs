@@ -40,7 +40,6 @@ impl FileChange {
 
 /// What becomes of a file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum ChangeKind {
     /// Lines of it change.
     #[default]

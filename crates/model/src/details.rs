@@ -193,7 +193,6 @@ pub struct AuditCell {
 /// Whether a mutant counts. Only valid mutants are columns of the kill matrix.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum MutantStatus {
     /// It compiles and was run.
     #[default]
@@ -256,7 +255,6 @@ pub struct FlakyTest {
 /// What happened when one test ran on one faulty version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Outcome {
     /// The test's oracle sees no difference from the original.
     Same,

@@ -6,7 +6,6 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Who can mend a failure; the command maps it to an exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum ErrorKind {
     /// The user's files or arguments.
     Input,

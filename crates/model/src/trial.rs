@@ -9,7 +9,6 @@ macro_rules! named {
     ($(#[$doc:meta])* $name:ident, $what:literal { $($(#[$about:meta])* $variant:ident = $text:literal,)+ }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, schemars::JsonSchema)]
-        #[non_exhaustive]
         pub enum $name {
             $($(#[$about])* #[serde(rename = $text)] $variant,)+
         }

@@ -52,7 +52,6 @@ pub trait Technique: Send + Sync {
 
 /// What a technique makes of the tests' costs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum CostUse {
     /// They never change its result.
     Ignored,

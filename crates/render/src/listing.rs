@@ -39,7 +39,6 @@ pub struct Note {
 
 /// What a [`Note`] reports. Each kind has its own sign and colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum NoteKind {
     /// Branches that no test takes.
     Branches,

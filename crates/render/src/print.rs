@@ -17,7 +17,6 @@ const INCHES_PER_METRE: f32 = 1.0 / 0.0254;
 
 /// A format in which figures are written beside SVG.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Format {
     /// Vectors, with the font embedded.
     Pdf,

@@ -5,7 +5,6 @@ const EXTREME: f64 = 1e100;
 
 /// Why a test has no result.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Untestable {
     /// There are fewer observations than the test needs.
     TooFew {

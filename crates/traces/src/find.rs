@@ -17,7 +17,6 @@ const MAX_LISTED: u64 = 50_000_000;
 
 /// A trace that is past a limit of the search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum TooLarge {
     /// It has too many messages.
     Trace,

@@ -4,7 +4,6 @@ use crate::Phase;
 
 /// Which repeats to find.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Mode {
     /// The union, over all pairs of sequences, of the supermaximal repeats of the pair.
     #[default]

@@ -59,7 +59,6 @@ pub struct Message {
 /// A part of a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Phase {
     /// Before a suite's tests.
     SuiteSetup,

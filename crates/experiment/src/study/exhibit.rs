@@ -103,7 +103,6 @@ impl<Kind> Exhibit<Kind> {
 /// What a table shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum TableKind {
     /// Each technique's means over the subjects.
     Summary,
@@ -190,7 +189,6 @@ pub enum TableKind {
 /// What a figure shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum FigureKind {
     /// Mean scores as bars.
     Bars,
@@ -229,7 +227,6 @@ pub enum FigureKind {
 /// What bars or boxes are grouped by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Grouping {
     /// One bar a technique.
     Technique,

@@ -95,7 +95,6 @@ pub struct Study {
 /// A format of figures beside SVG.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Output {
     /// PDF, for LaTeX.
     Pdf,

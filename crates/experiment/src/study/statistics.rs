@@ -20,7 +20,6 @@ pub struct Statistics {
 /// A test beside the paired t-test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, serde::Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum StatisticalTest {
     /// Wilcoxon's signed-rank test.
     Wilcoxon,

@@ -8,7 +8,6 @@ use super::{pytest, robot};
 
 /// Who reads a list of tests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Runner {
     /// One name a line.
     List,

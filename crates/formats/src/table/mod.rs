@@ -25,7 +25,6 @@ pub(crate) const NO_SURVIVORS: &str = "The kills list only mutants that some tes
 
 /// The shape of a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Layout {
     /// One row a test, one column an item.
     Wide,

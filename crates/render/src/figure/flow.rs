@@ -9,7 +9,6 @@ use crate::draw::{Anchor, Canvas, Point, Stroke};
 
 /// What a node of a control-flow graph is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum NodeShape {
     /// A statement or a block: a box.
     Statement,

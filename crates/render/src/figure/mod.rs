@@ -32,7 +32,6 @@ pub use scatter::{Scatter, ScatterPoint, ScatterSeries};
 
 /// Any figure. Each kind converts with `into()`.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Figure {
     /// Grouped bars.
     Bars(BarChart),

@@ -36,6 +36,5 @@ pub(crate) fn draw(kind: FigureKind, scope: &Scope) -> Result<Vec<Piece>> {
         FigureKind::FlowGraph => flow::statements(scope),
         FigureKind::BlockGraph => flow::blocks(scope),
         FigureKind::SubsumptionGraph => crate::subsumption::figure(scope),
-        other => Err(Error::system(format!("figures of kind {other:?} cannot be drawn"))),
     }
 }

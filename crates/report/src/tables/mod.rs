@@ -68,7 +68,6 @@ pub(crate) fn draw(kind: TableKind, scope: &Scope) -> Result<Vec<Piece>> {
         TableKind::SbgaEdges => sbga::edges(scope),
         TableKind::PairGroups => ps::groups(scope),
         TableKind::ListedPairs => ps::listed(scope),
-        other => Err(Error::system(format!("tables of kind {other:?} cannot be drawn"))),
     }
 }
 

@@ -19,7 +19,6 @@ pub struct MutantSettings {
 /// The size of a sample of mutants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "Value")]
-#[non_exhaustive]
 pub enum SampleSize {
     /// So many.
     Count(usize),
