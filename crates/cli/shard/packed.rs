@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use suitelab_experiment::{Findings, Subject};
 use suitelab_model::details::{self, Details, Outcome};
-use suitelab_model::{Dataset, Error, Matrix, Result, Rows};
+use suitelab_model::{Dataset, Error, Import, MadeFrom, Matrix, Result, Rows};
 
 /// Declares a struct that holds some fields of another type, and moves them out and back.
 macro_rules! fields_of {
@@ -33,6 +33,8 @@ fields_of!(Dataset, Facts {
     tests: Vec<String>,
     costs: Option<Vec<f64>>,
     attributes: BTreeMap<String, Vec<String>>,
+    made_from: Option<MadeFrom>,
+    imports: BTreeMap<String, Import>,
     provenance: BTreeMap<String, String>,
     caveats: Vec<String>,
 });

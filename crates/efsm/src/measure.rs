@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use suitelab_model::details::{Outcome, Requirement, SeededFault};
-use suitelab_model::{Dataset, Matrix, Result};
+use suitelab_model::{Dataset, MadeFrom, Matrix, Result};
 
 use crate::dependence::{Dependences, Edges};
 use crate::machine::{Failure, Machine, Run};
@@ -32,8 +32,8 @@ impl Model {
 
     fn describe(&self, runs: &[Run]) -> Dataset {
         let mut dataset = Dataset::new(self.tests.iter().map(|test| test.name.clone()).collect());
-        let provenance = [("description", self.description.as_str()), ("source", "model")];
-        dataset.provenance.extend(provenance.map(|(key, value)| (key.to_owned(), value.to_owned())));
+        dataset.made_from = Some(MadeFrom::Model);
+        dataset.provenance.insert("description".into(), self.description.clone());
         dataset.costs = Some(self.tests.iter().map(|test| test.stimuli.len() as f64).collect());
         let input = |test: &Test| test.stimuli.iter().map(|it| self.spell(it)).collect::<Vec<_>>().join("; ");
         let output = |run: &Run| run.outputs.iter().map(|(_, text)| text.as_str()).collect::<Vec<_>>().join("; ");

@@ -8,10 +8,9 @@ use std::path::Path;
 
 use diffy::patch_set::{FileOperation, FilePatch, ParseOptions, PatchSet};
 use diffy::{Hunk, Line};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use suitelab_model::{ChangeKind, Edit, Error, FileChange, Patch, Result};
 
-use crate::text::unreadable;
+use crate::text::{decode_text, unreadable};
 
 const MAX_BYTES: u64 = 256 << 20;
 const HELP: &str = "make it with `git diff --no-color` or `diff -ruN`, and do not edit it";
@@ -19,14 +18,13 @@ const HELP: &str = "make it with `git diff --no-color` or `diff -ruN`, and do no
 /// Reads a patch of up to 256 MiB; `name` is its place in messages. An empty one changes nothing.
 pub fn read_patch(reader: impl Read, name: &Path) -> Result<Patch> {
     let mut bytes = Vec::new();
-    let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
-    decoder.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
+    reader.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
     if bytes.len() as u64 > MAX_BYTES {
         let error = Error::input("the patch is larger than the limit of 256 MiB");
         return Err(error.in_file(name).help("leave generated and binary files out of it"));
     }
     // Sources need not be UTF-8, and a dataset holds their lines with the same replacement.
-    parse(&without_signatures(&String::from_utf8_lossy(&bytes).replace("\r\n", "\n")), name)
+    parse(&without_signatures(&decode_text(&bytes).replace("\r\n", "\n")), name)
 }
 
 /// `git format-patch` ends each mail with `-- ` and its version. After `\ No newline at end of file`, the library would

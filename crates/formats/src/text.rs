@@ -1,9 +1,32 @@
+//! Where the bytes of users' files become text.
+
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use encoding_rs::{Encoding, UTF_8};
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use suitelab_model::{Error, Result};
+
+/// The stream as UTF-8, without its byte-order mark. The mark names the encoding, and otherwise `assumed` does.
+///
+/// Where an encoding is assumed, bytes that are not in it become U+FFFD. Without one they pass, for the caller to refuse.
+pub(crate) fn decoded<R: Read>(reader: R, assumed: Option<&'static Encoding>) -> DecodeReaderBytes<R, Vec<u8>> {
+    DecodeReaderBytesBuilder::new()
+        .encoding(assumed)
+        .bom_override(true)
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(reader)
+}
+
+/// Text that may be in any encoding, such as a source file: UTF-8, or UTF-16 with a byte-order mark. Other bytes
+/// become U+FFFD.
+pub fn decode_text(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    decoded(bytes, Some(UTF_8)).read_to_string(&mut text).expect("memory is readable, and the decoder gives UTF-8");
+    text
+}
 
 /// Reads a text file of up to 4 GiB: UTF-8, or UTF-16 with a byte-order mark.
 pub fn read_text(path: &Path) -> Result<String> {
@@ -12,7 +35,7 @@ pub fn read_text(path: &Path) -> Result<String> {
 
 /// Reads a tool's report like [`read_text`], with U+FFFD for bytes that are not UTF-8, as it may quote any source.
 pub(crate) fn read_lossy(path: &Path) -> Result<String> {
-    Ok(String::from_utf8_lossy(&decode(path, 4 << 30, "4 GiB")?).into_owned())
+    read(path, Some(UTF_8), 4 << 30, "4 GiB")
 }
 
 /// A text's lines, whether they end in LF, CRLF or CR.
@@ -21,11 +44,10 @@ pub fn lines_of(text: &str) -> impl Iterator<Item = &str> {
 }
 
 pub(crate) fn read_up_to(path: &Path, limit: u64, in_words: &str) -> Result<String> {
-    String::from_utf8(decode(path, limit, in_words)?)
-        .map_err(|error| unreadable(path, &io::Error::new(io::ErrorKind::InvalidData, error)))
+    read(path, None, limit, in_words)
 }
 
-fn decode(path: &Path, limit: u64, in_words: &str) -> Result<Vec<u8>> {
+fn read(path: &Path, assumed: Option<&'static Encoding>, limit: u64, in_words: &str) -> Result<String> {
     let unreadable = |error| unreadable(path, &error);
     let too_large =
         || Error::input(format!("the file is larger than the limit of {in_words}")).in_file(path).help("split it");
@@ -37,9 +59,11 @@ fn decode(path: &Path, limit: u64, in_words: &str) -> Result<Vec<u8>> {
     // A pipe tells no size beforehand.
     let mut file = file.take(limit + 1);
     let mut text = Vec::with_capacity(bytes as usize);
-    let mut decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(&mut file);
-    decoder.read_to_end(&mut text).map_err(unreadable)?;
-    if file.limit() == 0 { Err(too_large()) } else { Ok(text) }
+    decoded(&mut file, assumed).read_to_end(&mut text).map_err(unreadable)?;
+    if file.limit() == 0 {
+        return Err(too_large());
+    }
+    String::from_utf8(text).map_err(|error| unreadable(io::Error::new(io::ErrorKind::InvalidData, error)))
 }
 
 pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Error {
@@ -48,4 +72,23 @@ pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Error {
         _ => "check the path and its permissions",
     };
     Error::input(format!("cannot read it: {error}")).in_file(path).help(help)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_bytes_become_text() {
+        let cases: [(&[u8], &str); 7] = [
+            (b"", ""),
+            (b"a", "a"),
+            (b"caf\xc3\xa9", "café"),
+            (b"\xef\xbb\xbfcaf\xe9!", "caf\u{fffd}!"),
+            (b"\xff\xfea\0\xe9\0", "aé"),
+            (b"\xfe\xff\0a\0", "a\u{fffd}"),
+            (b"cut \xc3", "cut \u{fffd}"),
+        ];
+        cases.into_iter().for_each(|(bytes, text)| assert_eq!(decode_text(bytes), text));
+    }
 }

@@ -8,14 +8,14 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use encoding_rs_io::DecodeReaderBytes;
 use quick_xml::Reader;
 use quick_xml::encoding::{DecodingReader, detect_encoding};
 use quick_xml::errors::Error as XmlError;
 use quick_xml::events::{BytesStart, Event};
 use suitelab_model::{Error, Result};
 
-use crate::text::unreadable;
+use crate::text::{decoded, unreadable};
 
 /// How deep elements may nest.
 const MAX_DEPTH: usize = 1000;
@@ -72,7 +72,7 @@ impl<'a> Xml<'a> {
         let declared = declared.map(Encoding::output_encoding);
         let encoding = declared.or_else(|| detect_encoding(head).map(|found| found.encoding())).unwrap_or(UTF_8);
         // Reports hold the tests' output, which may be any bytes. Those become U+FFFD.
-        let decoder = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(file);
+        let decoder = decoded(file, Some(encoding));
         let mut reader = Reader::from_reader(Lines { inner: BufReader::new(decoder), line: 1 });
         reader.config_mut().expand_empty_elements = true;
         reader.config_mut().allow_dangling_amp = true;

@@ -1,6 +1,8 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use serde::{Deserialize, Serialize};
+
 use crate::details::Details;
 use crate::{Error, Matrix, Result, canonical_name};
 
@@ -23,12 +25,38 @@ pub struct Dataset {
     pub costs: Option<Vec<f64>>,
     /// Further facts per test by column name, such as `lines` or `input`.
     pub attributes: BTreeMap<String, Vec<String>>,
-    /// Where the data came from, such as `source` and `description`.
+    /// What suitelab made it from, if it did.
+    pub made_from: Option<MadeFrom>,
+    /// The import that brought each table: a criterion, `faults`, `kills` or `costs`.
+    pub imports: BTreeMap<String, Import>,
+    /// Notes for people on where the data came from, such as `description`. Nothing is decided by them.
     pub provenance: BTreeMap<String, String>,
     /// Limits of the data that every report on it must state.
     pub caveats: Vec<String>,
     /// Counts, locations and outcomes.
     pub details: Details,
+}
+
+/// What suitelab can make a dataset from by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum MadeFrom {
+    /// A C or C++ program.
+    Program,
+    /// A state machine.
+    Model,
+    /// The trace of a test run.
+    Trace,
+}
+
+/// What came with an imported table, so that it can go when the table is replaced.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Import {
+    /// The format that was read, such as `lcov`.
+    pub format: String,
+    /// The lines of the caveats that it brought.
+    pub caveats: Vec<String>,
+    /// The keys that it added to the provenance.
+    pub notes: Vec<String>,
 }
 
 impl Dataset {

@@ -26,7 +26,7 @@ mod trial;
 
 pub use change::{ChangeKind, Edit, FileChange, IN_FIXTURE, Patch};
 pub use criteria::CRITERIA;
-pub use dataset::{Dataset, PARTIAL_COST, TestLookup};
+pub use dataset::{Dataset, Import, MadeFrom, PARTIAL_COST, TestLookup};
 pub use distinct::distinct;
 pub use error::{Error, ErrorKind, Result, nearest};
 pub use matrix::{Matrix, Rows};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use suitelab_experiment::{Objective, Paper, Results, StatisticalTest, Subject, Suites, Technique};
-use suitelab_model::FaultSet;
+use suitelab_model::{FaultSet, MadeFrom};
 use suitelab_render::{Caption, Link, Section, Table};
 
 use crate::sweep::same_table;
@@ -16,7 +16,7 @@ use crate::words::{self, count, list};
 fn scored_on(results: &Results, set: Option<FaultSet>) -> &'static str {
     let is_own = |it: &Subject| {
         it.findings.as_ref().is_some_and(|findings| findings.is_synthetic)
-            || it.dataset.provenance.get("source").is_some_and(|it| ["measured", "model"].contains(&&**it))
+            || matches!(it.dataset.made_from, Some(MadeFrom::Program | MadeFrom::Model))
     };
     match set {
         Some(FaultSet::Seeded) if !results.subjects.iter().all(is_own) => {

@@ -12,7 +12,8 @@ const SHOWN: usize = 200;
 /// A dataset with the subject's tests and the original's run of each.
 pub(crate) fn describe(subject: &Subject, runs: &[&Run]) -> Dataset {
     let mut dataset = Dataset::new(subject.tests.iter().map(|test| test.name.clone()).collect());
-    let provenance = [("name", &*subject.name), ("description", &*subject.description), ("source", "measured")];
+    let provenance = [("name", &*subject.name), ("description", &*subject.description)];
+    dataset.made_from = Some(suitelab_model::MadeFrom::Program);
     dataset.provenance.extend(provenance.map(|(key, value)| (key.to_owned(), value.to_owned())));
     dataset.attributes.insert("input".into(), subject.tests.iter().map(input).collect());
     let outputs = runs.iter().map(|run| shorten(&String::from_utf8_lossy(&run.output)));

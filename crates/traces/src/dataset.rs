@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use suitelab_formats::export::{ROBOT_NAME, ROBOT_NAME_CHECKED};
 use suitelab_model::details::{MessageSequence, Requirement};
-use suitelab_model::{Dataset, Matrix};
+use suitelab_model::{Dataset, MadeFrom, Matrix};
 
 use crate::{Repeat, Sequence, Trace};
 
@@ -39,7 +39,7 @@ pub fn dataset(trace: &Trace, repeats: &[Repeat], ngram: usize) -> Dataset {
             format!("The trace has no message for {silent} of {all} tests, so reducers take them to do nothing.");
         dataset.caveats.push(caveat);
     }
-    dataset.provenance.insert("source".into(), "a trace".into());
+    dataset.made_from = Some(MadeFrom::Trace);
     dataset.provenance.insert("ngram".into(), ngram.max(1).to_string());
     dataset
 }

@@ -5,8 +5,9 @@ use suitelab_model::{Dataset, Error, Matrix, Result, Rows, canonical_name, look_
 
 use super::files::table_paths;
 pub(super) use super::join::join;
+use super::manifest::Manifest;
 use super::write::columns_path;
-use super::{COST, COSTS, FAULTS, FORMAT_VERSION, KILLS, MANIFEST, Manifest, TESTS, dense, details, sparse};
+use super::{COST, COSTS, FAULTS, FORMAT_VERSION, KILLS, MANIFEST, TESTS, dense, details, sparse};
 use crate::lock::between_writes;
 use crate::table::{Contents, NO_SURVIVORS, Origin, Table, sums};
 use crate::{TomlFile, read_records, read_text};
@@ -47,10 +48,10 @@ pub(crate) fn holds_dataset(folder: &Path) -> Result<bool> {
 }
 
 fn read_folder(folder: &Path, is_literal: bool) -> Result<(Dataset, Vec<String>)> {
-    let manifest = read_manifest(folder)?;
+    let mut manifest = read_manifest(folder)?;
+    let imports = manifest.take_imports();
     // An earlier release may have imported a criterion under a name such as `mutant`.
-    let is_imported = |name: &str| manifest.provenance.contains_key(&format!("imported_{name}"));
-    let mut paths = table_paths(folder, |name| is_literal || is_imported(name))?;
+    let mut paths = table_paths(folder, |name| is_literal || imports.contains_key(name))?;
     // suitelab writes both of these, and its list of files may be lost in a copy.
     let is_written = manifest.format_version > 0 && paths.contains_key(TESTS);
     let origin = if is_written { Origin::Written } else { Origin::Folder };
@@ -107,8 +108,8 @@ fn read_folder(folder: &Path, is_literal: bool) -> Result<(Dataset, Vec<String>)
             check_added_sums(&dataset, &name).map_err(|error| error.in_file(path))?;
         }
     }
-    dataset.caveats = manifest.caveats;
-    dataset.provenance = manifest.provenance;
+    dataset.imports = imports;
+    manifest.describe(&mut dataset);
     Ok((dataset, warnings))
 }
 

@@ -1,6 +1,7 @@
 use suitelab_model::{Dataset, Error, Result};
 
-use super::{COST, FAULTS, FORMAT_VERSION, KILLS, MANIFEST, Manifest, TESTS, dense, details, sparse};
+use super::manifest::Manifest;
+use super::{COST, FAULTS, KILLS, MANIFEST, TESTS, dense, details, sparse};
 use crate::Files;
 use crate::sheet::write_rows;
 
@@ -10,12 +11,7 @@ const DENSE_CELLS: usize = 2_000_000;
 /// The files of a dataset's folder.
 pub fn dataset_files(dataset: &Dataset) -> Result<Files> {
     let mut files = Files::default();
-    let manifest = Manifest {
-        format_version: FORMAT_VERSION,
-        caveats: dataset.caveats.clone(),
-        provenance: dataset.provenance.clone(),
-    };
-    files.add(MANIFEST, toml::to_string(&manifest).map_err(Error::system)?);
+    files.add(MANIFEST, toml::to_string(&Manifest::of(dataset)).map_err(Error::system)?);
     files.add(format!("{TESTS}.csv"), tests_table(dataset)?);
 
     if let Some(name) = dataset.criteria.keys().find(|name| [TESTS, FAULTS, KILLS].contains(&name.as_str())) {

@@ -29,12 +29,12 @@ fn matrices(dataset: &Dataset) -> impl Iterator<Item = (&str, &Matrix)> {
 pub(super) fn merge(mut old: Dataset, mut new: Dataset) -> Result<Joined> {
     let (old_parts, new_parts) = (parts(&old), parts(&new));
     let (replaced, kept) = (&old_parts & &new_parts, &old_parts - &new_parts);
-    if let Some(part) = replaced.iter().find(|part| !record::has(&old, part)) {
+    if let Some(part) = replaced.iter().find(|part| !old.imports.contains_key(*part)) {
         let error = Error::input(format!("the dataset has \"{part}\" already, and no import made it"));
         return Err(error.help("choose another folder, or move that file or column away"));
     }
     // The user's files and a measurement's details have a row for each test, and cannot say "unknown".
-    let is_fixed = old_parts.is_empty() || kept.iter().any(|part| !record::has(&old, part));
+    let is_fixed = old_parts.is_empty() || kept.iter().any(|part| !old.imports.contains_key(part));
     let mut folded = Vec::new();
     if !kept.is_empty() {
         folded.extend(classes::fold(&mut new, &old.tests));
@@ -208,6 +208,7 @@ fn arrange(dataset: &mut Dataset, rows: &[Option<usize>]) -> Option<String> {
 /// Moves the parts of `new` into `old`, whose rows are in the same order.
 fn absorb(old: &mut Dataset, new: Dataset, is_fixed: bool) {
     old.criteria.extend(new.criteria);
+    old.imports.extend(new.imports);
     old.faults = new.faults.or(old.faults.take());
     old.kills = new.kills.or(old.kills.take());
     for (name, cells) in new.attributes {

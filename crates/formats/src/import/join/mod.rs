@@ -39,7 +39,7 @@ pub struct Joined {
     pub warnings: Vec<String>,
 }
 
-/// Writes an import into a folder, joined to the dataset that is there. `format` goes into the provenance.
+/// Writes an import into a folder, joined to the dataset that is there. `format` goes into its record of imports.
 pub fn add_to(folder: &Path, format: &str, imported: Imported) -> Result<Joined> {
     let Imported { mut dataset, warnings, skipped } = imported;
     if dataset.tests.is_empty() {

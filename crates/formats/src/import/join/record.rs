@@ -1,43 +1,29 @@
-//! Which import each part of a dataset came from, so that a part's caveats and provenance go when it goes.
+//! Which import each table of a dataset came from, so that a table's caveats and notes go when it goes.
 
 use std::collections::BTreeSet;
 
-use suitelab_model::Dataset;
+use suitelab_model::{Dataset, Import};
 
-const FORMAT: &str = "imported";
-const CAVEATS: &str = "caveats_of";
-const PROVENANCE: &str = "provenance_of";
-
-fn key(kind: &str, part: &str) -> String {
-    format!("{kind}_{part}")
-}
-
-/// Whether an import made the part.
-pub(super) fn has(dataset: &Dataset, part: &str) -> bool {
-    dataset.provenance.contains_key(&key(FORMAT, part))
-}
-
-/// Notes that the parts, and all of the dataset's caveats and provenance, come from one import.
-pub(super) fn note(dataset: &mut Dataset, parts: &BTreeSet<String>, format: &str) {
-    let keys: Vec<String> = dataset.provenance.keys().cloned().collect();
-    let entries = [(FORMAT, format.to_owned()), (CAVEATS, dataset.caveats.join("\n")), (PROVENANCE, keys.join("\n"))];
-    for (kind, text) in entries.iter().filter(|(_, text)| !text.is_empty()) {
-        dataset.provenance.extend(parts.iter().map(|part| (key(kind, part), text.clone())));
-    }
-}
-
-/// Removes the notes of the `replaced` parts, and what came with none of the `kept` ones.
-pub(super) fn forget(dataset: &mut Dataset, replaced: &BTreeSet<String>, kept: &BTreeSet<String>) {
-    let listed = |kind, parts: &BTreeSet<String>| -> BTreeSet<String> {
-        let texts = parts.iter().filter_map(|part| dataset.provenance.get(&key(kind, part)));
-        texts.flat_map(|text| text.lines()).map(String::from).collect()
+/// Notes that the tables, and all of the dataset's caveats and provenance, come from one import.
+pub(super) fn note(dataset: &mut Dataset, tables: &BTreeSet<String>, format: &str) {
+    let import = Import {
+        format: format.to_owned(),
+        caveats: dataset.caveats.iter().flat_map(|caveat| caveat.lines()).map(String::from).collect(),
+        notes: dataset.provenance.keys().cloned().collect(),
     };
-    let [caveats, keys] = [CAVEATS, PROVENANCE].map(|kind| &listed(kind, replaced) - &listed(kind, kept));
+    dataset.imports.extend(tables.iter().map(|table| (table.clone(), import.clone())));
+}
+
+/// Removes the records of the `replaced` tables, and what came with none of the `kept` ones.
+pub(super) fn forget(dataset: &mut Dataset, replaced: &BTreeSet<String>, kept: &BTreeSet<String>) {
+    let orphans = |listed: fn(&Import) -> &Vec<String>| {
+        let of = |tables: &BTreeSet<String>| -> BTreeSet<String> {
+            tables.iter().filter_map(|table| dataset.imports.get(table)).flat_map(listed).cloned().collect()
+        };
+        &of(replaced) - &of(kept)
+    };
+    let (caveats, notes) = (orphans(|import| &import.caveats), orphans(|import| &import.notes));
     dataset.caveats.retain(|caveat| !caveat.lines().all(|line| caveats.contains(line)));
-    dataset.provenance.retain(|name, _| !keys.contains(name));
-    for part in replaced {
-        for kind in [FORMAT, CAVEATS, PROVENANCE] {
-            dataset.provenance.remove(&key(kind, part));
-        }
-    }
+    dataset.provenance.retain(|key, _| !notes.contains(key));
+    dataset.imports.retain(|table, _| !replaced.contains(table));
 }
