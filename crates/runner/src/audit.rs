@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use suitelab_model::details::{AuditCell, Outcome};
 use suitelab_model::{Result, Seed};
+use tracing::info;
 
 use crate::Subject;
 use crate::builder::in_order;
@@ -29,6 +30,9 @@ pub(crate) fn audit(
     };
     let columns = draw("audit", valid.len()).map(|column| (valid[column], Some(column)));
     let drawn: Vec<_> = columns.chain(draw("audit of invalid", invalid.len()).map(|at| (invalid[at], None))).collect();
+    if !drawn.is_empty() {
+        info!(subject = subject.name, mutants = drawn.len(), "auditing the kill matrix");
+    }
     let cells = |(index, column): (usize, Option<usize>)| {
         let rows = match baseline.program(&mutants.schemata.singles(index))? {
             Ok(program) => Some(oracle.judge(&program, 0, |_| vec![0], |_| ())?),

@@ -10,14 +10,16 @@ use rayon::prelude::*;
 use suitelab_analysis::{Language, Scope, Unit};
 use suitelab_model::{Error, Result};
 use tempfile::TempDir;
+use tracing::info;
 
-use crate::Subject;
+use crate::build_log::BuildLog;
 use crate::compiler::{Compiler, Kit, Rejection, Verdict, language_name, language_of, line_of_key, run, transcript};
 use crate::encoding::{to_bytes, to_text};
 use crate::exit_status::with_exit_status;
 use crate::linker::Linkage;
 use crate::namesakes::Namesakes;
-use crate::scratch::{no_scratch, scratch_folder};
+use crate::scratch::{build_folder, no_scratch};
+use crate::{Options, Subject};
 
 /// Old C does all this. Newer compilers call it an error, which `-w` does not silence.
 const OLD_C_FLAGS: [&str; 8] = [
@@ -41,30 +43,40 @@ const EMITTED_INLINES: &[&str] = &["-fcommon", "-fgnu89-inline"];
 /// `-fwrapv` would hide signed overflow from the sanitizer.
 const SANITIZER_FLAGS: [&str; 3] = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-wrapv"];
 
-/// Builds one subject in a temporary folder, which lasts as long as the builder.
+/// Builds one subject in a temporary folder, which lasts as long as the builder unless it is to be kept.
 pub(crate) struct Builder<'a> {
     pub(crate) subject: &'a Subject,
     pub(crate) compiler: &'a Compiler,
     pub(crate) kit: &'a Kit,
+    pub(crate) log: &'a BuildLog,
     pub(crate) linkage: Linkage,
     pub(crate) namesakes: Namesakes,
     /// What this subject's C needs beyond the compiler's defaults. Its own flags come later, and so override these.
     dialect: Vec<&'static str>,
     folder: TempDir,
+    is_kept: bool,
     names: AtomicUsize,
 }
 
 impl<'a> Builder<'a> {
-    pub(crate) fn new(subject: &'a Subject, compiler: &'a Compiler) -> Result<Self> {
-        let (kit, folder) = (compiler.kit()?, scratch_folder()?);
+    pub(crate) fn new(
+        subject: &'a Subject,
+        compiler: &'a Compiler,
+        options: &Options,
+        log: &'a BuildLog,
+    ) -> Result<Self> {
+        let (keep, is_kept) = (options.keep.as_deref(), options.keep.is_some());
+        let (kit, folder) = (compiler.kit(keep)?, build_folder(keep, &subject.name, log)?);
         let (linkage, namesakes, dialect, names) = Default::default();
-        let mut builder = Self { subject, compiler, kit, linkage, namesakes, dialect, folder, names };
+        let mut builder = Self { subject, compiler, kit, log, linkage, namesakes, dialect, folder, is_kept, names };
         // The default comes first, since C23 such as `auto x = 0.5` is also old C with another meaning.
         let errors = if kit.defaults_to_c23 { builder.errors_in_c()? } else { 0 };
         if errors > 0 {
             builder.dialect.push(BEFORE_C23);
             if builder.errors_in_c()? >= errors {
                 builder.dialect.clear();
+            } else {
+                info!(subject = subject.name, "it does not compile as C23, so it gets {BEFORE_C23}");
             }
         }
         Ok(builder)
@@ -78,7 +90,7 @@ impl<'a> Builder<'a> {
     fn errors_in_c(&self) -> Result<usize> {
         let count = |source: usize| {
             let mut command = self.source_command(&self.subject.dir, source, |_| true);
-            let verdict = run(command.args(["-fsyntax-only", "-x", "c"]).arg(&self.subject.sources[source]))?;
+            let verdict = run(self.log, command.args(["-fsyntax-only", "-x", "c"]).arg(&self.subject.sources[source]))?;
             Ok(verdict.err().map_or(0, |rejection| rejection.errors().count().max(1)))
         };
         let sources = (0..self.subject.sources.len()).into_par_iter();
@@ -124,7 +136,7 @@ impl<'a> Builder<'a> {
         let examples: BTreeMap<_, usize> = (0..subject.sources.len()).map(|source| (setting(source), source)).collect();
         in_order(examples.into_par_iter().map(|((language, _), source)| {
             let mut command = self.source_command(&subject.dir, source, |_| true);
-            transcript(command.args(["-v", "-E", "-o", "/dev/null", "-x", language, "/dev/null"]))
+            transcript(self.log, command.args(["-v", "-E", "-o", "/dev/null", "-x", language, "/dev/null"]))
         }))
     }
 
@@ -145,7 +157,7 @@ impl<'a> Builder<'a> {
         let subject = self.subject;
         let mut command = self.source_command(root, source, |_| true);
         let (language, source) = (self.language(source), &subject.sources[source]);
-        let text = match run(command.args(["-E", "-x", language_name(language)]).arg(source))? {
+        let text = match run(self.log, command.args(["-E", "-x", language_name(language)]).arg(source))? {
             Ok(text) => to_text(&text),
             Err(rejection) => return Ok(Err(rejection)),
         };
@@ -168,11 +180,13 @@ impl<'a> Builder<'a> {
         let kind = if language == Language::C { "cpp-output" } else { "c++-cpp-output" };
         // The preprocessor has converted the text already.
         let mut command = self.source_command(&self.subject.dir, unit, |flag| !flag.starts_with("-finput-charset"));
-        let verdict = run(command.args(flags).args(["-c", "-x", kind]).arg(&source).arg("-o").arg(&object));
-        fs::remove_file(&source).map_err(no_scratch)?;
+        let verdict = run(self.log, command.args(flags).args(["-c", "-x", kind]).arg(&source).arg("-o").arg(&object));
+        if !self.is_kept {
+            fs::remove_file(&source).map_err(no_scratch)?;
+        }
         let verdict = verdict?;
         if verdict.is_ok() && object.exists() {
-            self.namesakes.rename_in(&object)?;
+            self.namesakes.rename_in(self.log, &object)?;
         }
         Ok(verdict.map(|_| object))
     }
@@ -212,13 +226,14 @@ impl<'a> Builder<'a> {
         self.namesakes = Namesakes::default();
         let objects = self.compile_all(units, |unit| units[unit].text().to_owned())?;
         let objects = objects.map_err(|rejection| self.refuse(&rejection))?;
-        self.namesakes = Namesakes::of(&objects)?;
-        objects.iter().try_for_each(|object| self.namesakes.rename_in(object))?;
+        self.namesakes = Namesakes::of(self.log, &objects)?;
+        objects.iter().try_for_each(|object| self.namesakes.rename_in(self.log, object))?;
         Ok(objects)
     }
 
     /// Builds C that does not link by today's rules.
     fn plain_as_old_c(&mut self, units: &[Unit]) -> Result<Verdict<PathBuf>> {
+        info!(subject = self.subject.name, "it does not link, so it is tried as old C");
         let objects = self.plain_objects(units, COMMON_GLOBALS)?;
         if let Ok(program) = self.link_plain(&objects, &[])? {
             return Ok(Ok(program));

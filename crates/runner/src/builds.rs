@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use suitelab_analysis::{TestCoverage, Unit};
 use suitelab_model::Result;
 use suitelab_model::details::Skipped;
+use tracing::info;
 
 use crate::builder::Builder;
 use crate::fallback::{PROBES, Probed, Uncounted, in_dialects};
 use crate::faults::{Faults, build_faults};
 use crate::mutants::Mutants;
 use crate::narrowing::Check;
+use crate::plain::Plain;
 use crate::reference::{Comparison, Reference};
 use crate::server::Run;
 use crate::variants::Baseline;
@@ -45,8 +47,9 @@ pub(crate) struct Originals {
 
 impl<'a> Builds<'a> {
     /// Builds them all, without what the compiler refuses.
-    pub(crate) fn new(builder: &'a Builder<'a>, units: Vec<Unit>, included: &'a [BTreeSet<PathBuf>]) -> Result<Self> {
-        let units = in_dialects(builder, units)?;
+    pub(crate) fn new(builder: &'a Builder<'a>, plain: &'a Plain) -> Result<Self> {
+        info!(subject = builder.subject.name, "building the coverage probes, the mutants and the seeded faults");
+        let (units, included) = (in_dialects(builder, &plain.units)?, &plain.included[..]);
         let count = |uncounted| Counted::new(builder, &units, included, uncounted, &Check::NONE);
         // Steps are seldom at fault, so they get no build of their own until the schemata fail.
         let retry = |error| match Uncounted::find(builder, &units, &Check::NONE)? {
@@ -61,8 +64,11 @@ impl<'a> Builds<'a> {
     /// Runs the original in each program. Where it differs from the plain build, the program is built again without
     /// the additions that explain it. A test that still differs is left to [`Reference::accept`].
     pub(crate) fn check(&mut self, reference: &mut Reference<'_>) -> Result<Originals> {
+        let subject = &*self.builder.subject.name;
+        info!(subject, "checking those builds against the plain one");
         let mut runs = self.runs(reference)?;
         if !runs.suspects().is_empty() {
+            info!(subject, tests = runs.suspects().len(), "the original differs with {SCHEMATA}; seeking the cause");
             let coverage = self.coverage(reference)?;
             self.counted = self.investigate(reference, runs.suspects(), &coverage, |check| {
                 let uncounted = Uncounted::find(self.builder, &self.units, check)?;
@@ -70,20 +76,26 @@ impl<'a> Builds<'a> {
             })?;
             runs = self.runs(reference)?;
         }
-        let runs = reference.accept(runs)?;
+        let runs = reference.accept(runs);
 
         let mut coverage = self.coverage(reference)?;
         if !coverage.suspects().is_empty() {
+            info!(subject, tests = coverage.suspects().len(), "the original differs with {PROBES}; seeking the cause");
             let mend = |check: &Check<'_>| Probed::build(self.builder, &self.units, check);
             self.probed = self.investigate(reference, coverage.suspects(), &coverage, mend)?;
             coverage = self.coverage(reference)?;
         }
-        let coverage = reference.accept(coverage)?;
+        let coverage = reference.accept(coverage);
 
         let Counted { baseline, mutants, faults, .. } = &mut self.counted;
         baseline.separate(mutants.variants().chain(&mut faults.variants).collect(), |program| {
             Ok(!reference.compare(program, "copies of its functions", 0, |_| Ok(()))?.suspects().is_empty())
         })?;
+        self.builder.log.name_program("The coverage build", &self.probed.program);
+        self.builder.log.name_program("The build with all mutants", &self.counted.mutants.program);
+        for code in self.skipped() {
+            info!(subject, file = code.file, line = code.line, reason = code.reason, "left code out");
+        }
         Ok(Originals { runs, coverage })
     }
 

@@ -6,7 +6,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
-use std::{env, fs};
+use std::{env, fmt, fs};
 
 use suitelab_formats::{FolderLock, dataset_files, read_dataset};
 use suitelab_model::{Dataset, Error, Result};
@@ -37,9 +37,35 @@ pub fn default_cache() -> Option<PathBuf> {
     folder("SUITELAB_CACHE").or_else(|| Some(users()?.join("suitelab")))
 }
 
+/// Stands in the seal for the fingerprint of a file that does not exist.
+const ABSENT: &str = "-";
+
+/// A digest of the dataset and its inputs, and then a line for each input: its fingerprint and its path.
 fn seal(inputs: &Inputs, dataset: &Dataset) -> String {
     let digest = blake3::keyed_hash(inputs.digest().as_bytes(), format!("{dataset:?}").as_bytes());
-    inputs.files.keys().fold(format!("{digest}\n"), |seal, file| seal + &file.to_string_lossy() + "\n")
+    let line = |(file, fingerprint): (&PathBuf, &Option<String>)| {
+        format!("{} {}\n", fingerprint.as_deref().unwrap_or(ABSENT), file.display())
+    };
+    format!("{digest}\n{}", inputs.files.iter().map(line).collect::<String>())
+}
+
+/// Why the cache has no measurement to give.
+pub(crate) enum Miss {
+    NoEntry,
+    Changed(PathBuf),
+    Damaged,
+}
+
+impl fmt::Display for Miss {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoEntry => {
+                f.write_str("no entry has these sources, tests and settings, this compiler and this suitelab")
+            }
+            Self::Changed(file) => write!(f, "{} has changed", file.display()),
+            Self::Damaged => f.write_str("the entry is damaged"),
+        }
+    }
 }
 
 /// The place of one subject's measurement in a cache.
@@ -51,7 +77,7 @@ impl Entry {
     pub(crate) fn new(cache: &Path, subject: &Subject, compiler: &Compiler, options: &Options) -> Self {
         // Every field counts but the places, so that a new setting cannot be forgotten here.
         let settings = Subject { dir: PathBuf::new(), manifest: PathBuf::new(), ..subject.clone() };
-        let limits = Options { cache: None, ..options.clone() };
+        let limits = options.without_places();
         // Two compilers of one name and version may still search other folders.
         let program = find_program(&compiler.identity().0[0]);
         let machine = (compiler.identity(), &program, COMPILER_VARIABLES.map(env::var_os));
@@ -61,13 +87,19 @@ impl Entry {
     }
 
     /// The stored dataset with its inputs, unless it is missing, damaged, or from other inputs.
-    pub(crate) fn load(&self, subject: &Subject) -> Option<(Dataset, Inputs)> {
-        let stored = fs::read_to_string(self.folder.join(SEAL)).ok()?;
-        let inputs = Inputs::read(&subject.dir, stored.lines().skip(1).map(PathBuf::from));
-        read_dataset(&self.folder)
-            .ok()
-            .filter(|dataset| seal(&inputs, dataset) == stored)
-            .map(|dataset| (dataset, inputs))
+    pub(crate) fn load(&self, subject: &Subject) -> Result<(Dataset, Inputs), Miss> {
+        let stored = fs::read_to_string(self.folder.join(SEAL)).map_err(|error| match error.kind() {
+            io::ErrorKind::InvalidData => Miss::Damaged,
+            _ => Miss::NoEntry,
+        })?;
+        let listed: Vec<(&str, &str)> = stored.lines().skip(1).filter_map(|line| line.split_once(' ')).collect();
+        let inputs = Inputs::read(&subject.dir, listed.iter().map(|(_, file)| PathBuf::from(file)));
+        let fingerprint_now = |file: &str| inputs.files[Path::new(file)].as_deref().unwrap_or(ABSENT);
+        if let Some((_, file)) = listed.iter().find(|(fingerprint, file)| fingerprint_now(file) != *fingerprint) {
+            return Err(Miss::Changed(file.into()));
+        }
+        let dataset = read_dataset(&self.folder).ok().filter(|dataset| seal(&inputs, dataset) == stored);
+        Ok((dataset.ok_or(Miss::Damaged)?, inputs))
     }
 
     /// Stores a dataset. A failure is also told on stderr, once, as the measurement goes on without the cache.
@@ -98,7 +130,7 @@ fn remove(path: &Path) {
 
 /// What decides a cell's outcome, beside its program.
 pub(crate) fn run_settings(options: &Options) -> String {
-    format!("{ENGINE:?} {:?}", Options { cache: None, ..options.clone() })
+    format!("{ENGINE:?} {:?}", options.without_places())
 }
 
 /// The file in `$PATH` that a command's name stands for. A path is not looked up.

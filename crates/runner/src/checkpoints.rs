@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use blake3::{Hash, Hasher, OUT_LEN};
 use suitelab_model::Result;
 use suitelab_model::details::Outcome;
+use tracing::info;
 
 use crate::cache::run_settings;
 use crate::scratch::no_scratch;
@@ -54,6 +55,7 @@ impl Checkpoints {
             && *found == seal(cells)
             && let Some(outcomes) = cells.iter().map(|&cell| OUTCOMES.get(usize::from(cell)).copied()).collect()
         {
+            info!(cells = cells.len(), "cache hit for a batch that an interrupted run had finished");
             return Ok(outcomes);
         }
         let (outcomes, may_store) = run()?;

@@ -8,10 +8,12 @@ use std::{env, fs};
 use suitelab_analysis::{Language, Probes};
 use suitelab_model::{Error, Result};
 use tempfile::TempDir;
+use tracing::info;
 
 use crate::Subject;
+use crate::build_log::BuildLog;
 use crate::runtime::{DIRECT_CALLS, RUNTIME};
-use crate::scratch::{end_with_this_process, no_scratch, scratch_folder};
+use crate::scratch::{build_folder, end_with_this_process, no_scratch};
 
 /// These make undefined and unspecified behaviour the same in every build.
 const OPTIONAL_FLAGS: [&str; 4] = ["-fwrapv", "-ftrivial-auto-var-init=zero", "-ffp-contract=off", "-ferror-limit=0"];
@@ -30,6 +32,8 @@ pub(crate) struct Compiler {
     version: String,
     pub(crate) language: Language,
     kit: OnceLock<Result<Kit>>,
+    /// The commands that found out what it can do, and that compiled its kit.
+    pub(crate) log: BuildLog,
 }
 
 /// What every build with one compiler shares.
@@ -68,11 +72,17 @@ impl Compilers {
             if let Some(known) = self.0.iter().find(|known| known.words == words && known.language == language) {
                 return Ok(known.clone());
             }
-            let mut compiler = Compiler { words, version: String::new(), language, kit: OnceLock::new() };
-            if let Ok(output) = compiler.command().arg("--version").output()
+            let (version, kit, log) = Default::default();
+            let mut compiler = Compiler { words, version, language, kit, log };
+            if let Ok(output) = compiler.log.run(compiler.command().arg("--version"))
                 && output.status.success()
             {
                 compiler.version = String::from_utf8_lossy(&output.stdout).into_owned();
+                info!(
+                    command = compiler.words.join(" "),
+                    version = compiler.version.lines().next(),
+                    "found a compiler"
+                );
                 let compiler = Arc::new(compiler);
                 self.0.push(compiler.clone());
                 return Ok(compiler);
@@ -109,11 +119,11 @@ impl Compiler {
     }
 
     /// Probes the flags and compiles the fork server and the probes, the first time that it is called.
-    pub(crate) fn kit(&self) -> Result<&Kit> {
+    pub(crate) fn kit(&self, keep: Option<&Path>) -> Result<&Kit> {
         let prepare = || {
-            let folder = scratch_folder()?;
+            let folder = build_folder(keep, "runtime", &self.log)?;
             let accepts =
-                |flags: &[&str]| self.command().args(flags).output().is_ok_and(|output| output.status.success());
+                |flags: &[&str]| self.log.run(self.command().args(flags)).is_ok_and(|output| output.status.success());
             let language = language_name(self.language);
             let mut compile_flags = vec!["-O0", "-w", "-D_GLIBCXX_ASSERTIONS", "-fdiagnostics-color=never", "-pipe"];
             let is_known = |flag: &&str| accepts(&[flag, "-Werror", "-fsyntax-only", "-x", language, "/dev/null"]);
@@ -124,7 +134,7 @@ impl Compiler {
             if accepts(&["-fuse-ld=gold", "-Wl,--version"]) {
                 fast_link_flags.push("-fuse-ld=gold");
             }
-            let macros = transcript(self.command().args(["-dM", "-E", "-x", "c", "/dev/null"]))?;
+            let macros = transcript(&self.log, self.command().args(["-dM", "-E", "-x", "c", "/dev/null"]))?;
             let standard = macros.lines().find_map(|line| line.strip_prefix("#define __STDC_VERSION__ "));
             let defaults_to_c23 = standard.is_some_and(|date| date > "201710L");
             // The server has no hot loop that would repay the longer compile of `-O1`.
@@ -141,7 +151,7 @@ impl Compiler {
         fs::write(&source, code).map_err(no_scratch)?;
         let mut command = self.command();
         command.args([level, "-w", "-c", "-x", language_name(self.language)]).arg(&source).arg("-o").arg(&object);
-        match run(&mut command)? {
+        match run(&self.log, &mut command)? {
             Ok(_) => Ok(object),
             Err(rejection) => {
                 Err(Error::system(format!("cannot compile suitelab's runtime:\n{}", rejection.excerpt()))
@@ -183,8 +193,8 @@ fn place(message: &str) -> Option<(&str, usize)> {
 pub(crate) type Verdict<T> = std::result::Result<T, Rejection>;
 
 /// Runs a compiler and returns what it printed.
-pub(crate) fn run(command: &mut Command) -> Result<Verdict<Vec<u8>>> {
-    let Output { status, stdout, stderr } = output(command)?;
+pub(crate) fn run(log: &BuildLog, command: &mut Command) -> Result<Verdict<Vec<u8>>> {
+    let Output { status, stdout, stderr } = output(log, command)?;
     if status.success() {
         return Ok(Ok(stdout));
     }
@@ -200,13 +210,13 @@ pub(crate) fn run(command: &mut Command) -> Result<Verdict<Vec<u8>>> {
 }
 
 /// All that a compiler printed, on both streams, whether or not it succeeded.
-pub(crate) fn transcript(command: &mut Command) -> Result<String> {
-    let Output { stdout, stderr, .. } = output(command)?;
+pub(crate) fn transcript(log: &BuildLog, command: &mut Command) -> Result<String> {
+    let Output { stdout, stderr, .. } = output(log, command)?;
     Ok(String::from_utf8_lossy(&[stdout, stderr].join(&b'\n')).into_owned())
 }
 
-fn output(command: &mut Command) -> Result<Output> {
-    command.output().map_err(|error| Error::system(format!("cannot run the compiler: {error}")))
+fn output(log: &BuildLog, command: &mut Command) -> Result<Output> {
+    log.run(command).map_err(|error| Error::system(format!("cannot run the compiler: {error}")))
 }
 
 pub(crate) fn language_of(subject: &Subject, source: &str) -> Language {

@@ -19,8 +19,8 @@ pub(crate) const PROBES: &str = "coverage probes";
 pub(crate) const STEPS: &str = "steps counted";
 
 /// Tells each unit which C++ the compiler takes with its flags.
-pub(crate) fn in_dialects(builder: &Builder<'_>, units: Vec<Unit>) -> Result<Vec<Unit>> {
-    in_order(units.into_par_iter().enumerate().map(|(index, unit)| {
+pub(crate) fn in_dialects(builder: &Builder<'_>, units: &[Unit]) -> Result<Vec<Unit>> {
+    in_order(units.par_iter().cloned().enumerate().map(|(index, unit)| {
         if unit.language() == Language::C {
             return Ok(unit);
         }

@@ -11,6 +11,7 @@ use suitelab_analysis::Unit;
 use suitelab_model::details::SetAside;
 use suitelab_model::{Error, Result};
 use suitelab_mutation::apply_fault;
+use tracing::info;
 
 use crate::builder::{Builder, in_order};
 use crate::caveats::fault_set_aside;
@@ -62,6 +63,9 @@ pub(crate) fn build_faults<'a>(
                 faults.variants.push(variant);
             }
         }
+    }
+    for fault in &faults.set_aside {
+        info!(subject = builder.subject.name, fault = fault.name, reason = fault.reason, "set a fault aside");
     }
     Ok(faults)
 }

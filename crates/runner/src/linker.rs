@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use suitelab_model::Result;
+use tracing::info;
 
 use crate::builder::Builder;
 use crate::compiler::{Verdict, run, transcript};
@@ -26,10 +27,10 @@ impl Builder<'_> {
     pub(crate) fn link(&self, objects: &[PathBuf]) -> Result<Verdict<PathBuf>> {
         let program = self.fresh_path();
         let mut command = self.link_command(objects, self.linkage.is_static, &program);
-        let mut verdict = run(&mut command)?;
+        let mut verdict = run(self.log, &mut command)?;
         // gold trips over libstdc++'s notes on functions that it has discarded, which is no fault of the program.
         if verdict.as_ref().is_err_and(|rejection| rejection.0.contains("discarded section")) {
-            verdict = run(command.arg("-Wl,--no-gc-sections"))?;
+            verdict = run(self.log, command.arg("-Wl,--no-gc-sections"))?;
         }
         Ok(verdict.map(|_| program))
     }
@@ -45,6 +46,12 @@ impl Builder<'_> {
         {
             return Ok(Ok(program));
         }
+        let cause = match (self.subject.sanitize, is_static) {
+            (true, _) => "it has sanitizers",
+            (false, true) => "a static link fails",
+            (false, false) => "it defines a name of the C library",
+        };
+        info!(subject = self.subject.name, "linking dynamically, as {cause}");
         self.linkage.is_static = false;
         // A run has an environment and a folder of its own, so the program must know where its libraries are.
         for folder in self.folders_of_shared_libraries()? {
@@ -87,7 +94,7 @@ impl Builder<'_> {
     /// The paths that the linker tries for the plain program, in order, whether or not it then succeeds.
     fn trace(&self, is_static: bool) -> Result<Vec<PathBuf>> {
         let (objects, program) = (&self.linkage.objects, self.fresh_path());
-        let said = transcript(self.link_command(objects, is_static, &program).arg("-Wl,--verbose,--trace"))?;
+        let said = transcript(self.log, self.link_command(objects, is_static, &program).arg("-Wl,--verbose,--trace"))?;
         let _ = std::fs::remove_file(program);
         let places = said.lines().filter_map(|line| traced_path(line, &self.subject.dir));
         Ok(places.filter(|place| *place != self.kit.server && !objects.contains(place)).collect())

@@ -1,17 +1,15 @@
 //! From subjects to datasets.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::num::NonZeroUsize;
-use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::Duration;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use suitelab_analysis::Unit;
 use suitelab_model::details::{Outcome, SeededFault};
 use suitelab_model::{Dataset, Matrix, Progress, Result, Silent};
+use tracing::info;
 
 use crate::audit::audit;
+use crate::build_log::BuildLog;
 use crate::builder::{Builder, in_order};
 use crate::builds::{Builds, Counted, Originals};
 use crate::cache::Entry;
@@ -19,59 +17,13 @@ use crate::checkpoints::Checkpoints;
 use crate::compiler::{Compiler, Compilers};
 use crate::describe::describe;
 use crate::equivalence::prune;
-use crate::faults::files_read;
 use crate::inputs::Inputs;
 use crate::oracle::Oracle;
+use crate::plain::Plain;
 use crate::reference::Reference;
 use crate::server::Server;
 use crate::variants::run_variants;
-use crate::{Fault, Ingredients, SampleSize, Subject, caveats};
-
-/// How to measure.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Options {
-    /// Where to keep measurements, such as [`default_cache`](crate::default_cache). By default none is kept.
-    pub cache: Option<PathBuf>,
-    /// How long the original may compute or sleep on a test that has no `timeout`.
-    pub original_time: Duration,
-    /// How long a faulty version may compute or sleep, beyond ten times the original's time.
-    pub spare_time: Duration,
-    /// How much memory the original may allocate on a test that has no `memory`.
-    pub original_memory_bytes: u64,
-    /// How much memory a faulty version may allocate there, unless four times the original's need is more.
-    pub memory_bytes: u64,
-    /// Whether runs get a /tmp of their own, where the system allows that.
-    pub private_tmp: bool,
-    /// How many mutants to draw, in place of the subjects' own settings.
-    pub sample: Option<SampleSize>,
-    /// Whether cells may share a process whose memory is restored between them, instead of one fork each.
-    pub in_place: bool,
-    /// How many mutants to build and run alone as well, to check the kill matrix. See `Details::audit`.
-    pub audit: usize,
-    /// With `(k, n)`, only every n-th mutant is run, starting at the k-th from 0. See [`Share`](crate::Share).
-    pub share: Option<(usize, NonZeroUsize)>,
-    /// While a subject is measured, digests of it and of the files that it depends on. They key its checkpoints.
-    pub(crate) inputs: Option<(String, blake3::Hash)>,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            cache: None,
-            original_time: Duration::from_secs(10),
-            spare_time: Duration::from_secs(2),
-            original_memory_bytes: 4 << 30,
-            memory_bytes: 256 << 20,
-            private_tmp: true,
-            sample: None,
-            in_place: true,
-            audit: 0,
-            share: None,
-            inputs: None,
-        }
-    }
-}
+use crate::{Fault, Ingredients, Options, Subject, caveats, failure_log};
 
 /// Measures the subject in each folder: coverage, seeded faults and mutants.
 ///
@@ -87,16 +39,12 @@ pub fn measure_with_ingredients(
     options: &Options,
     progress: &dyn Progress,
 ) -> Result<Vec<(Dataset, Ingredients)>> {
-    let mut subjects = in_order(dirs.par_iter().map(|dir| Subject::load(dir)))?;
-    subjects.iter_mut().for_each(|subject| subject.mutants.sample = options.sample.or(subject.mutants.sample));
+    options.log.iter().for_each(|log| failure_log::remove_stale(log));
+    let subjects = in_order(dirs.par_iter().map(|dir| load(dir, options)))?;
     let mut compilers = Compilers::default();
     let compilers = subjects.iter().map(|subject| compilers.find(subject)).collect::<Result<Vec<_>>>()?;
-    let look_up = |(subject, compiler): (&Subject, &Arc<Compiler>)| {
-        let entry = options.cache.as_ref().map(|cache| Entry::new(cache, subject, compiler, options));
-        let stored = entry.as_ref().and_then(|entry| entry.load(subject));
-        (entry, stored)
-    };
-    let found: Vec<_> = subjects.par_iter().zip(&compilers).map(look_up).collect();
+    let found: Vec<_> =
+        subjects.par_iter().zip(&compilers).map(|(subject, compiler)| look_up(subject, compiler, options)).collect();
 
     let missing = subjects.iter().zip(&found).filter(|(_, (_, stored))| stored.is_none());
     let tests: usize = missing.map(|(subject, _)| subject.tests.len()).sum();
@@ -104,40 +52,84 @@ pub fn measure_with_ingredients(
         // A subject's builds count as much as its runs.
         progress.start("measuring", 2 * tests as u64);
     }
-    in_order(found.into_par_iter().enumerate().with_max_len(1).map(|(index, (entry, stored))| {
-        let ingredients = |inputs| Ingredients::new(&subjects[index], &compilers[index], inputs);
-        if let Some((dataset, inputs)) = stored {
-            return Ok((dataset, ingredients(inputs)));
+    let logs: Vec<BuildLog> = subjects.iter().map(|_| BuildLog::default()).collect();
+    let finish = |(index, (entry, stored)): (usize, (Option<Entry>, _))| {
+        let (subject, compiler) = (&subjects[index], &*compilers[index]);
+        let (dataset, inputs) = match stored {
+            Some(stored) => stored,
+            None => {
+                let (dataset, inputs) = measure_subject(subject, compiler, options, &logs[index], progress)?;
+                entry.iter().for_each(|entry| store(entry, subject, options, &dataset, &inputs));
+                (dataset, inputs)
+            }
+        };
+        Ok((dataset, Ingredients::new(subject, compiler, inputs)))
+    };
+    let results: Vec<Result<_>> = found.into_par_iter().enumerate().with_max_len(1).map(finish).collect();
+    // This stops at the first failure, so the log is that of the subject which the error is about.
+    let with_log = |(index, result): (usize, Result<_>)| match (result, &options.log) {
+        (Err(error), Some(path)) => {
+            let commands = compilers[index].log.text() + &logs[index].text();
+            Err(failure_log::write(path, &error, &commands, options.keep.is_some()))
         }
-        let (dataset, inputs) = measure_subject(&subjects[index], &compilers[index], options, progress)?;
-        if let Some(entry) = entry.filter(|_| !inputs.has_gaps) {
-            // A cache that cannot be written costs time on the next run, and must not cost this result.
-            let _ = entry.store(&inputs, &dataset);
-            Checkpoints::clear(&subjects[index], options);
-        }
-        Ok((dataset, ingredients(inputs)))
-    }))
+        (result, _) => result,
+    };
+    results.into_iter().enumerate().map(with_log).collect()
+}
+
+/// The subject in a folder, with the sample that the options ask for.
+pub(crate) fn load(dir: &Path, options: &Options) -> Result<Subject> {
+    let mut subject = Subject::load(dir)?;
+    subject.mutants.sample = options.sample.or(subject.mutants.sample);
+    for entry in &subject.set_aside {
+        info!(subject = subject.name, name = entry.name, reason = entry.reason, "set aside what cannot be read");
+    }
+    Ok(subject)
+}
+
+/// The subject's place in the cache, and the measurement there if it can be used.
+fn look_up(subject: &Subject, compiler: &Compiler, options: &Options) -> (Option<Entry>, Option<(Dataset, Inputs)>) {
+    let Some(cache) = &options.cache else { return (None, None) };
+    let entry = Entry::new(cache, subject, compiler, options);
+    if options.keep.is_some() {
+        info!(subject = subject.name, "passing over the cache, as there must be a build folder to keep");
+        return (Some(entry), None);
+    }
+    let stored = entry.load(subject);
+    match &stored {
+        Ok(_) => info!(subject = subject.name, cache = %cache.display(), "cache hit"),
+        Err(miss) => info!(subject = subject.name, "cache miss: {miss}"),
+    }
+    (Some(entry), stored.ok())
+}
+
+fn store(entry: &Entry, subject: &Subject, options: &Options, dataset: &Dataset, inputs: &Inputs) {
+    if inputs.has_gaps {
+        info!(subject = subject.name, "not cached: without ptrace or a linker's trace, its inputs are not all known");
+        return;
+    }
+    // A cache that cannot be written costs time on the next run, and must not cost this result.
+    let _ = entry.store(inputs, dataset);
+    Checkpoints::clear(subject, options);
 }
 
 fn measure_subject(
     subject: &Subject,
     compiler: &Compiler,
     options: &Options,
+    log: &BuildLog,
     progress: &dyn Progress,
 ) -> Result<(Dataset, Inputs)> {
-    let mut builder = Builder::new(subject, compiler)?;
-    let units = builder.units()?;
-    let real_files = |unit: &Unit| unit.files().filter(|file| subject.dir.join(file).is_file()).collect();
-    let included: Vec<BTreeSet<PathBuf>> = units.iter().map(real_files).collect();
-    let read = files_read(&builder, &included)?;
-    let (plain, mut inputs) = Inputs::with_plain_build(&mut builder, &units, &read)?;
-    let headers: Vec<_> = included.iter().flatten().map(PathBuf::as_path).collect();
-    let mut reference = Reference::new(subject, options, &plain, &headers)?;
+    let mut builder = Builder::new(subject, compiler, options, log)?;
+    let (plain, mut inputs) = Plain::build(&mut builder)?;
+    let mut reference = Reference::new(subject, options, &plain)?;
+    reference.check_any_is_left()?;
 
-    let mut builds = Builds::new(&builder, units, &included)?;
+    let mut builds = Builds::new(&builder, &plain)?;
     progress.advance(subject.tests.len() as u64);
 
     reference.screen()?;
+    reference.check_any_is_left()?;
     inputs.add(&subject.dir, reference.inputs.iter().cloned());
     inputs.has_gaps |= reference.is_blind;
     let options =
@@ -154,6 +146,8 @@ fn measure_subject(
     progress.advance((subject.tests.len() - pending.len()) as u64);
     // A test on which the original proves unsteady only now is set aside, or runs again with a narrower oracle.
     while !pending.is_empty() {
+        let (tests, faulty_versions) = (pending.len(), mutants.valid().count() + faults.kept.len());
+        info!(subject = subject.name, tests, faulty_versions, "running the tests on the mutants and the seeded faults");
         let subject = reference.subject_with(&pending);
         let oracle = Oracle::new(&subject, options, original, runs_of(&pending));
         let (kills, detected) = rayon::join(
@@ -184,6 +178,7 @@ fn measure_subject(
     (dataset.faults, dataset.details.fault_outcomes) = detections(names, fault_outcomes);
     mutants.declare_sample(subject, &mut dataset);
     if subject.mutants.equivalence {
+        info!(subject = subject.name, "comparing the mutants' object code");
         let codes = prune(&builder, &units, &mut mutants, &mut mutant_outcomes, options.share.is_some())?;
         dataset.provenance.extend(options.share.map(|_| (crate::share::CODES.to_owned(), codes.join(" "))));
     }
@@ -194,6 +189,7 @@ fn measure_subject(
     dataset.details.mutants = mutants.drawn();
     dataset.details.sources = crate::source_text::read(&subject.dir, &dataset.details);
     caveats::add_to(&mut dataset);
+    info!(subject = subject.name, tests = dataset.tests.len(), set_aside = dataset.details.set_aside.len(), "measured");
     Ok((dataset, inputs))
 }
 

@@ -10,6 +10,7 @@ use suitelab_analysis::Unit;
 use suitelab_model::details::{Mutant, MutantStatus, Outcome};
 use suitelab_model::{Dataset, Progress, Result, Seed};
 use suitelab_mutation::Schemata;
+use tracing::info;
 
 use crate::Subject;
 use crate::builder::Builder;
@@ -101,6 +102,9 @@ impl Mutants {
                 Err(_) => list[index].status = MutantStatus::Invalid,
             }
         }
+        let invalid = list.iter().filter(|mutant| mutant.status == MutantStatus::Invalid).count();
+        let (subject, outside_schemata) = (&*builder.subject.name, apart.len());
+        info!(subject, mutants = list.len(), outside_schemata, invalid, "built the mutants");
         let (spare, elsewhere) = Default::default();
         Ok(Self { generated: list.len(), list, schemata, program, apart, spare, elsewhere })
     }

@@ -7,6 +7,7 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 use suitelab_model::Result;
 use suitelab_model::details::Outcome;
+use tracing::info;
 
 use crate::builder::in_order;
 use crate::checkpoints::Checkpoints;
@@ -168,7 +169,13 @@ impl<'a> Oracle<'a> {
             Ok((rows, is_clean))
         };
         match attempt(server)? {
-            (_, false) if server.in_place => Ok(attempt(Server { in_place: false, ..server })?.0),
+            (_, false) if server.in_place => {
+                info!(
+                    subject = self.subject.name,
+                    "the original differs after a batch, which runs again with a fork for each cell"
+                );
+                Ok(attempt(Server { in_place: false, ..server })?.0)
+            }
             (rows, _) => Ok(rows),
         }
     }

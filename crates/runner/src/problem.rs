@@ -106,11 +106,16 @@ impl Problem {
         Self { what: format!("{}; its stderr is {}", self.what, quote_stderr(run)), ..self }
     }
 
+    /// What is wrong, and the way out.
+    pub(crate) fn reason(&self) -> String {
+        format!("{}; {}", self.what, self.help)
+    }
+
     pub(crate) fn set_aside(&self, test: &Test) -> SetAside {
         SetAside {
             kind: SetAsideKind::Test,
             name: test.name.clone(),
-            reason: format!("{}; {}", self.what, self.help),
+            reason: self.reason(),
             refused: self.kind == Kind::Refusal,
             universe: test.universe.clone(),
         }

@@ -14,6 +14,8 @@ use std::{env, io};
 use suitelab_model::{Error, Result};
 use tempfile::TempDir;
 
+use crate::build_log::BuildLog;
+
 const PREFIX: &str = "suitelab-scratch-";
 /// A younger folder may belong to a run that is about to lock it.
 const STALE_AFTER: Duration = Duration::from_secs(60);
@@ -65,6 +67,21 @@ fn sweep(folder: &Path) {
 /// A new folder that is removed when it is dropped, or when this process ends.
 pub(crate) fn scratch_folder() -> Result<TempDir> {
     TempDir::new_in(&JANITOR.as_ref().map_err(Error::clone)?.root).map_err(no_scratch)
+}
+
+/// A new folder for the builds of `name`. It is a scratch folder, unless there is a place to `keep` it with its log.
+pub(crate) fn build_folder(keep: Option<&Path>, name: &str, log: &BuildLog) -> Result<TempDir> {
+    const LONGEST_NAME: usize = 40;
+    let Some(keep) = keep else { return scratch_folder() };
+    let harmless = |letter: char| if letter.is_ascii_alphanumeric() || letter == '-' { letter } else { '_' };
+    let prefix: String = name.chars().take(LONGEST_NAME).map(harmless).chain(['-']).collect();
+    let create = || -> io::Result<TempDir> {
+        fs::create_dir_all(keep)?;
+        let folder = tempfile::Builder::new().prefix(&prefix).disable_cleanup(true).tempdir_in(keep)?;
+        log.copy_into(folder.path())?;
+        Ok(folder)
+    };
+    create().map_err(|error| Error::system(format!("cannot keep a build folder here: {error}")).in_file(keep))
 }
 
 /// Makes sure that neither the command nor its children outlive this process.

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::process::Command;
 
 use suitelab_model::{Error, Result};
+use tracing::info;
 
 use crate::scratch::{end_with_this_process, no_scratch, scratch_folder};
 use crate::{Options, Subject, Test, batch};
@@ -151,7 +152,13 @@ impl<'a> Server<'a> {
         match runs.filter(|runs| runs.len() == cells || ends_at_runaway(runs)) {
             Some(runs) => Ok(runs),
             // In place, a cell that writes out of bounds can damage the runtime that writes the reply.
-            None if self.in_place => Self { in_place: false, ..*self }.run(jobs),
+            None if self.in_place => {
+                info!(
+                    subject = self.subject.name,
+                    "a cell damaged the fork server, so its batch runs with a fork for each"
+                );
+                Self { in_place: false, ..*self }.run(jobs)
+            }
             None => {
                 let said = String::from_utf8_lossy(&output.stderr);
                 Err(Error::system(format!("the fork server failed ({}) {}", output.status, said.trim()))
@@ -164,6 +171,7 @@ impl<'a> Server<'a> {
 #[cfg(all(test, target_arch = "x86_64"))]
 mod tests {
     use super::*;
+    use crate::build_log::BuildLog;
     use crate::builder::Builder;
     use crate::compiler::Compilers;
 
@@ -185,7 +193,8 @@ mod tests {
         std::fs::write(dir.path().join("subject.toml"), format!("sources = ['a.c']\ntests = [{tests}]")).unwrap();
         let subject = Subject::load(dir.path()).unwrap();
         let compiler = Compilers::default().find(&subject).unwrap();
-        let mut builder = Builder::new(&subject, &compiler).unwrap();
+        let log = BuildLog::default();
+        let mut builder = Builder::new(&subject, &compiler, &Options::default(), &log).unwrap();
         let program = builder.plain(&builder.units().unwrap()).unwrap();
         let limits = Limits { steps: 1, output_bytes: 10_000, millis: 10_000, forks: 0, memory_bytes: 1 << 28 };
         let job = |test| Job { test, limits, expected: &[], selectors: vec![0] };

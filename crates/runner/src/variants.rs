@@ -13,6 +13,7 @@ use suitelab_analysis::{Scope, Unit};
 use suitelab_model::details::Outcome;
 use suitelab_model::{Result, distinct};
 use suitelab_mutation::{BodyCopy, blamed_copies, bundle, with_steps};
+use tracing::info;
 
 use crate::builder::{Builder, in_order};
 use crate::compiler::{Rejection, Verdict};
@@ -179,6 +180,10 @@ impl<'a> Baseline<'a> {
         let shared = variants.iter().filter(|variant| variant.copy.is_some()).map(|variant| variant.program.clone());
         for program in distinct(shared) {
             if changes(&program)? {
+                info!(
+                    subject = self.builder.subject.name,
+                    "sharing a program changes the original, so versions are built alone"
+                );
                 in_order(variants.par_iter_mut().filter(|variant| variant.program == program).map(|variant| {
                     let changes = variant.copy.iter().map(|copy| copy.written_out(&self.units)).collect();
                     self.alone(&changes).map(|verdict| verdict.into_iter().for_each(|alone| **variant = alone))
