@@ -144,7 +144,7 @@ impl Writer {
 
     fn figure(&mut self, caption: &Caption, figure: &Figure) -> Result<Value> {
         let stem = self.figures.claim(&caption.stem);
-        let svg = figure.draw()?.to_svg()?;
+        let svg = figure.draw()?;
         self.drawings.push(Drawing { heading: caption.heading(), stem: stem.clone(), svg: svg.text.clone() });
         self.files.push((format!("figures/{stem}.svg"), svg.text.into_bytes()));
         let caption = self.caption(caption, &stem);

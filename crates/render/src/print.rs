@@ -35,17 +35,21 @@ impl Format {
     }
 }
 
-/// `svg` in each of `formats`.
-pub(crate) fn convert(svg: &str, formats: &[Format]) -> Result<Vec<(Format, Vec<u8>)>> {
+pub(crate) fn parse(svg: &str) -> Result<Tree> {
     static FONTS: LazyLock<Arc<Database>> = LazyLock::new(|| {
         let mut fonts = Database::new();
         fonts.load_font_source(Source::Binary(Arc::new(dejavu::sans::regular())));
         Arc::new(fonts)
     });
+    Tree::from_str(svg, &Options { fontdb: FONTS.clone(), ..Options::default() }).map_err(Error::system)
+}
+
+/// `svg` in each of `formats`.
+pub(crate) fn convert(svg: &str, formats: &[Format]) -> Result<Vec<(Format, Vec<u8>)>> {
     if formats.is_empty() {
         return Ok(Vec::new());
     }
-    let tree = Tree::from_str(svg, &Options { fontdb: FONTS.clone(), ..Options::default() }).map_err(Error::system)?;
+    let tree = parse(svg)?;
     let bytes = |format| match format {
         Format::Pdf => pdf(&tree),
         Format::Png => png(&tree),

@@ -1,77 +1,66 @@
-//! Legends, set in rows above a plot.
+//! Legends, set in rows above a figure. plotters sets its legend in one column inside a chart, where it hides values
+//! and cannot serve several panels.
 
-use super::palette::{self, Colour, GREY, INK, PAPER};
-use super::text::{self, NORMAL};
-use super::{Anchor, Canvas, Stroke, symbol};
+use plotters::prelude::*;
 
-/// The sample beside a legend's entry.
-#[derive(Clone, Copy)]
-pub(crate) enum Swatch {
-    Fill(Colour),
-    /// A line, perhaps with a marker on it.
-    Line(Stroke, Option<usize>),
-    Marker(usize),
-    Cross,
-    /// A fill with a border, which shows the palest colours.
-    Cell(Colour),
-    /// The filled symbol of a series, perhaps on a line.
-    Symbol(usize, Option<Stroke>),
-    Hollow,
-}
+use super::text::{self, HPos, NORMAL, font};
+use super::{Drawn, Element, Pen, Point, Sheet, mark};
 
 #[derive(Default)]
 pub(crate) struct Legend {
-    entries: Vec<(String, Swatch)>,
+    /// Each name, its sample and the sample's width.
+    entries: Vec<(String, Vec<Element>, f64)>,
 }
 
 impl Legend {
-    /// Adds an entry, unless its name is empty.
-    pub(crate) fn add(&mut self, name: &str, swatch: Swatch) {
-        if !name.trim().is_empty() {
-            self.entries.push((name.to_owned(), swatch));
+    /// The middle of a sample.
+    pub(crate) const CENTRE: Point = (0.0, 0.0);
+    pub(crate) const SQUARE: [Point; 2] = [(-5.5, -5.5), (5.5, 5.5)];
+
+    /// Adds an entry whose sample is drawn around `CENTRE`.
+    pub(crate) fn add(&mut self, name: &str, sample: impl IntoIterator<Item = Element>) {
+        self.entries.push((name.to_owned(), sample.into_iter().collect(), 11.0));
+    }
+
+    /// Adds an entry for a line, perhaps with a mark on it.
+    pub(crate) fn add_line(&mut self, name: &str, pen: Pen, mark: Option<Element>) {
+        let sample = pen.line([(-15.0, 0.0), (15.0, 0.0)]).into_iter().chain(mark);
+        self.entries.push((name.to_owned(), sample.collect(), 30.0));
+    }
+
+    pub(crate) fn add_fill(&mut self, name: &str, colour: RGBColor) {
+        self.add(name, [Rectangle::new(Self::SQUARE, colour.filled()).into_dyn()]);
+    }
+
+    /// Adds an entry for each kind of comparison, in the order of their shapes.
+    pub(crate) fn add_comparisons(&mut self, labels: &[&str]) {
+        for (index, label) in labels.iter().enumerate() {
+            self.add(label, [mark::comparison(index, Self::CENTRE, 3.5)]);
         }
     }
 
-    /// `plot` with the legend above it, in rows from zero to `room`.
-    pub(crate) fn above(&self, plot: Canvas, room: f64) -> Canvas {
-        let mut canvas = Canvas::default();
-        let (mut row, mut x) = (Canvas::default(), 0.0);
-        for (name, swatch) in &self.entries {
-            let sample = if matches!(swatch, Swatch::Line(..) | Swatch::Symbol(_, Some(_))) { 30.0 } else { 11.0 };
-            let lines = text::wrap(name, NORMAL, room - sample - 5.0, 3);
-            let width = sample + 5.0 + text::widest(&lines, NORMAL);
-            if x > 0.0 && x + width > room {
-                canvas.stack(std::mem::take(&mut row), 5.0);
+    /// Draws the entries that have a name above all that is on the sheet, in rows from zero to `room`.
+    pub(crate) fn draw(self, sheet: &Sheet, room: f64) -> Drawn {
+        let (mut rows, mut x) = (Vec::new(), f64::INFINITY);
+        for (name, sample, width) in self.entries.into_iter().filter(|(name, ..)| !name.trim().is_empty()) {
+            let name = text::wrap(&name, NORMAL, room - width - 5.0, 3);
+            let length = width + 5.0 + text::width(&name, NORMAL);
+            if x + length > room {
+                rows.push(Vec::new());
                 x = 0.0;
             }
-            let centre = (x + sample / 2.0, 0.0);
-            match *swatch {
-                Swatch::Fill(colour) => row.rectangle((x, -5.5), (x + sample, 5.5), colour),
-                Swatch::Line(stroke, marker) => {
-                    row.line([(x, 0.0), (x + sample, 0.0)], stroke);
-                    if let Some(marker) = marker {
-                        row.marker(centre, marker, 3.0, stroke.colour);
-                    }
-                }
-                Swatch::Marker(index) => row.marker(centre, index, 3.5, INK),
-                Swatch::Cell(colour) => {
-                    row.rectangle((x, -5.5), (x + sample, 5.5), colour);
-                    row.frame((x, -5.5), (x + sample, 5.5), Stroke::solid(GREY, 0.6));
-                }
-                Swatch::Symbol(index, stroke) => {
-                    if let Some(stroke) = stroke {
-                        row.line([(x, 0.0), (x + sample, 0.0)], stroke);
-                    }
-                    row.polygon(symbol::outline(index, centre, 4.0), palette::series(index));
-                }
-                Swatch::Hollow => row.outlined(symbol::outline(0, centre, 4.0), PAPER, Stroke::solid(INK, 1.2)),
-                Swatch::Cross => row.cross(centre, 3.0, GREY),
-            }
-            row.lines(&lines, (x + sample + 5.0, 0.0), NORMAL, Anchor::Start);
-            x += width + 12.0;
+            rows.last_mut().ok_or("a legend starts with a row")?.push((x, name, sample, width));
+            x += length + 12.0;
         }
-        canvas.stack(row, 5.0);
-        canvas.stack(plot, 12.0);
-        canvas
+        let mut top = sheet.bounds().top - 8.0;
+        for row in rows.into_iter().rev() {
+            let height = row.iter().map(|(_, name, ..)| text::height(name, NORMAL)).fold(0.0, f64::max);
+            top -= height + 2.5;
+            for (x, name, sample, width) in row {
+                sheet.draw_at((x + width / 2.0, top + height / 2.0), sample)?;
+                sheet.text(&name, (x + width + 5.0, top + height / 2.0), font(NORMAL, HPos::Left))?;
+            }
+        }
+        Ok(())
     }
 }

@@ -1,13 +1,12 @@
-//! What every figure is drawn with: a canvas, measured text, colours and legends.
+//! What every figure is drawn with: a sheet for plotters to draw on, measured text, colours, marks and legends.
 
-mod canvas;
-mod cells;
 mod legend;
+pub(crate) mod mark;
 pub(crate) mod palette;
+mod sheet;
 mod svg;
-pub(crate) mod symbol;
 pub(crate) mod text;
 
-pub(crate) use canvas::{Anchor, Bounds, Canvas, Point, Stroke};
-pub(crate) use cells::{CellRuns, Run};
-pub(crate) use legend::{Legend, Swatch};
+pub(crate) use legend::Legend;
+pub(crate) use sheet::{Bounds, Drawn, Element, Pen, Point, Sheet};
+pub(crate) use svg::{Backend, Svg, pixels, units};

@@ -4,9 +4,14 @@
 
 use std::sync::LazyLock;
 
-use plotters::style::{FontDesc, FontFamily, FontStyle, register_font};
+pub(crate) use plotters::style::text_anchor::HPos;
+use plotters::style::text_anchor::{Pos, VPos};
+use plotters::style::{FontDesc, FontFamily, FontStyle, IntoFont, TextStyle, register_font};
 
-pub(super) const FAMILY: &str = "suitelab";
+use super::palette::INK;
+use super::units;
+
+const FAMILY: &str = "suitelab";
 
 /// The size of ticks, legends and names, in pixels.
 pub(crate) const NORMAL: f64 = 12.0;
@@ -15,13 +20,26 @@ pub(crate) const SMALL: f64 = 10.0;
 /// The size of an axis's label.
 pub(crate) const LARGE: f64 = 13.0;
 
+/// Text whose left, centre or right lies at its point, and whose lines are centred on it as a block.
+pub(crate) fn font(size: f64, anchor: HPos) -> TextStyle<'static> {
+    (FAMILY, units(size)).into_font().color(&INK).pos(Pos::new(anchor, VPos::Center))
+}
+
 /// The distance between lines of text.
 pub(crate) fn leading(size: f64) -> f64 {
     size * 1.25
 }
 
-/// The width of one line.
-pub(crate) fn width(text: &str, size: f64) -> f64 {
+pub(crate) fn height(lines: &str, size: f64) -> f64 {
+    lines.lines().count() as f64 * leading(size)
+}
+
+/// The width of the widest line.
+pub(crate) fn width(lines: &str, size: f64) -> f64 {
+    lines.lines().map(|line| line_width(line, size)).fold(0.0, f64::max)
+}
+
+fn line_width(text: &str, size: f64) -> f64 {
     // plotters sizes a font by its line, which in DejaVu Sans is 1.164 em.
     static THOUSAND_EM: LazyLock<FontDesc<'static>> = LazyLock::new(|| {
         assert!(register_font(FAMILY, FontStyle::Normal, dejavu::sans::regular()).is_ok(), "the bundled font is valid");
@@ -33,9 +51,8 @@ pub(crate) fn width(text: &str, size: f64) -> f64 {
     (f64::from(measured) / 1000.0 + 0.5 * wide as f64) * size
 }
 
-/// The width of the widest line.
-pub(crate) fn widest(lines: impl IntoIterator<Item = impl AsRef<str>>, size: f64) -> f64 {
-    lines.into_iter().map(|line| width(line.as_ref(), size)).fold(0.0, f64::max)
+pub(crate) fn widest(texts: impl IntoIterator<Item = impl AsRef<str>>, size: f64) -> f64 {
+    texts.into_iter().map(|text| width(text.as_ref(), size)).fold(0.0, f64::max)
 }
 
 /// The parts of `text` after which a line may end.
@@ -45,7 +62,7 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// `text` in at most `most` lines no wider than `room`. If it needs more, the last loses its middle, since long
 /// names mostly differ at their ends.
-pub(crate) fn wrap(text: &str, size: f64, room: f64, most: usize) -> Vec<String> {
+pub(crate) fn wrap(text: &str, size: f64, room: f64, most: usize) -> String {
     let mut lines = Vec::new();
     let mut rest = text.trim();
     while lines.len() + 1 < most && !rest.is_empty() {
@@ -56,7 +73,7 @@ pub(crate) fn wrap(text: &str, size: f64, room: f64, most: usize) -> Vec<String>
     if !rest.is_empty() {
         lines.push(shorten(rest, size, room));
     }
-    lines
+    lines.join("\n")
 }
 
 /// The length of the first line of `text`: whole words if one fits, and never nothing.
@@ -106,10 +123,10 @@ mod tests {
 
     #[test]
     fn wraps_at_words_then_characters_then_drops_the_middle() {
-        assert_eq!(wrap("number of digits", 12.0, 70.0, 3), ["number of", "digits"]);
-        assert_eq!(wrap("S1\r\nr = 1", 12.0, 200.0, 3), ["S1", "r = 1"]);
-        assert_eq!(wrap("0123456789", 12.0, 31.0, 3), ["0123", "4567", "89"]);
-        assert_eq!(wrap("0123456789", 12.0, 45.0, 1), ["01…89"]);
+        assert_eq!(wrap("number of digits", 12.0, 70.0, 3), "number of\ndigits");
+        assert_eq!(wrap("S1\r\nr = 1", 12.0, 200.0, 3), "S1\nr = 1");
+        assert_eq!(wrap("0123456789", 12.0, 31.0, 3), "0123\n4567\n89");
+        assert_eq!(wrap("0123456789", 12.0, 45.0, 1), "01…89");
         assert!(wrap(" ", 12.0, 45.0, 2).is_empty());
     }
 }

@@ -1,11 +1,10 @@
 //! Fault-detection curves: what has been found against the tests run.
 
-use suitelab_model::{Error, Result};
+use plotters::prelude::*;
 
-use super::axis::{Axis, Scale, label_below, names_below, round_step};
-use crate::draw::palette::{self, GREY};
-use crate::draw::text::NORMAL;
-use crate::draw::{Anchor, Canvas, Legend, Point, Stroke, Swatch};
+use super::axis::{Axis, round_step};
+use super::chart::{self, Look, Scale};
+use crate::draw::{Drawn, Legend, Pen, Point, Sheet, mark, palette};
 
 /// Curves from the origin over the number of tests run. A single curve has the area under it shaded.
 #[derive(Clone, Debug)]
@@ -44,64 +43,57 @@ impl Curve {
     }
 }
 
+const WIDTH: f64 = 520.0;
 const HEIGHT: f64 = 250.0;
 /// The most tests that are named, and the most points that get a marker.
 const DETAILED: usize = 50;
 
 impl Curves {
-    pub(super) fn draw(&self) -> Result<Canvas> {
+    pub(super) fn draw(&self, sheet: &Sheet) -> Drawn {
         self.curves.iter().try_for_each(Curve::check)?;
         let tests = self.curves.iter().map(|curve| curve.values.len()).max().unwrap_or(0).max(1);
-        let names = match &self.curves[..] {
-            [only] => only.tests.as_deref().filter(|names| names.len() <= DETAILED),
-            _ => None,
-        };
-        let width = names.map_or(0.0, |names| names.len() as f64 * 16.0).max(520.0);
-        let slot = width / tests as f64;
-        let scale = self.axis.scale(self.curves.iter().flat_map(|curve| &curve.values).copied(), HEIGHT, 0.0);
-        let zero = scale.at(0.0);
+        let x = self.scale_of_tests(tests).title(&self.x_label);
+        let y = self.axis.scale(self.curves.iter().flat_map(|curve| &curve.values).copied(), HEIGHT);
+        let width = x.length;
 
-        let mut plot = Canvas::default();
+        let mut chart = chart::build(sheet, (0.0, 0.0), x, y)?;
         if let [only] = &self.curves[..] {
-            let mut area = corners(&only.points(&scale, slot));
-            area.push((only.values.len() as f64 * slot, zero));
-            plot.polygon(area, palette::tint(palette::series(0), 0.85));
+            chart.draw_series(AreaSeries::new(
+                corners(&only.points()),
+                0.0,
+                palette::tint(palette::series(0), 0.85),
+            ))?;
         }
-        self.axis.draw_left(&mut plot, &scale, width);
-        plot.line([(0.0, zero), (width, zero)], Stroke::solid(GREY, 1.0));
-
-        let step = if names.is_some() { 1 } else { round_step((tests as f64 / 13.0).max(1.0)) as usize };
-        for test in (0..=tests).step_by(step) {
-            let x = test as f64 * slot;
-            plot.line([(x, HEIGHT), (x, HEIGHT + 4.0)], Stroke::solid(GREY, 1.0));
-            if names.is_none() {
-                plot.text(&test.to_string(), (x, HEIGHT + 14.0), NORMAL, Anchor::Middle);
-            }
-        }
-        if let Some(names) = names {
-            names_below(&mut plot, names, slot, slot);
-        }
-        label_below(&mut plot, &self.x_label, width);
+        chart::draw_axes(sheet, &mut chart)?;
+        chart::draw_level(&mut chart, 0.0, Pen::solid(palette::GREY, 1.0))?;
 
         let mut legend = Legend::default();
         for (index, curve) in self.curves.iter().enumerate() {
             // Curves often coincide, and dashes let the earlier ones show through.
-            let colour = palette::series(index);
-            let stroke = if index == 0 { Stroke::solid(colour, 2.0) } else { Stroke::dashed(colour, 2.0, index - 1) };
-            let points = curve.points(&scale, slot);
-            plot.line(corners(&points), stroke);
-            let marker = (tests <= DETAILED).then_some(index);
-            if marker.is_some() {
-                points[1..].iter().for_each(|&point| plot.marker(point, index, 3.0, colour));
-            }
-            legend.add(&curve.name, Swatch::Line(stroke, marker));
+            let (colour, points) = (palette::series(index), curve.points());
+            let pen = if index == 0 { Pen::solid(colour, 2.0) } else { Pen::dashed(colour, 2.0, index - 1) };
+            let marker = |&at: &Point| (tests <= DETAILED).then(|| mark::hollow(index, at, 2.8, colour));
+            chart.draw_series(pen.line(corners(&points)))?;
+            chart.draw_series(points[1..].iter().filter_map(marker))?;
+            legend.add_line(&curve.name, pen, marker(&Legend::CENTRE));
         }
-        Ok(legend.above(plot, width))
+        legend.draw(sheet, width)
+    }
+
+    fn scale_of_tests(&self, tests: usize) -> Scale {
+        let range = 0.0..tests as f64;
+        if let [Curve { tests: Some(names), .. }] = &self.curves[..]
+            && tests <= DETAILED
+        {
+            return Scale::new(range, WIDTH.max(tests as f64 * 16.0)).names(Look::Ticks, names, 1.0, 1);
+        }
+        let counts = (0..=tests).step_by(round_step((tests as f64 / 13.0).max(1.0)) as usize);
+        Scale::new(range, WIDTH).ticks(Look::Ticks, counts.map(|count| (count as f64, count.to_string())))
     }
 }
 
 impl Curve {
-    fn check(&self) -> Result<()> {
+    fn check(&self) -> Drawn {
         let fault = if self.tests.as_ref().is_some_and(|tests| tests.len() != self.values.len()) {
             "does not name one test for each value"
         } else if self.values.iter().any(|value| !value.is_finite()) {
@@ -109,11 +101,11 @@ impl Curve {
         } else {
             return Ok(());
         };
-        Err(Error::system(format!("curve \"{}\" {fault}", self.name)))
+        Err(format!("curve \"{}\" {fault}", self.name).into())
     }
 
-    fn points(&self, scale: &Scale, slot: f64) -> Vec<Point> {
-        [0.0].iter().chain(&self.values).enumerate().map(|(run, &value)| (run as f64 * slot, scale.at(value))).collect()
+    fn points(&self) -> Vec<Point> {
+        [0.0].iter().chain(&self.values).enumerate().map(|(run, &value)| (run as f64, value)).collect()
     }
 }
 

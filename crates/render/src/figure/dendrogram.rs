@@ -1,11 +1,12 @@
 //! Dendrograms of an agglomerative clustering.
 
-use suitelab_model::{Error, Result};
+use plotters::prelude::*;
 
 use super::Axis;
-use crate::draw::palette::{self, Colour, GREY, INK};
-use crate::draw::text::{self, NORMAL};
-use crate::draw::{Anchor, Canvas, Legend, Stroke, Swatch};
+use super::chart::{self, Look, Scale};
+use crate::draw::palette::{self, GREY, INK};
+use crate::draw::text::{self, HPos, NORMAL, font};
+use crate::draw::{Drawn, Legend, Pen, Sheet};
 
 /// Leaves and the merges that join them, numbered as in SciPy: leaves are `0..n`, and merge `i` makes node `n + i`.
 #[derive(Clone, Debug)]
@@ -49,84 +50,79 @@ impl Dendrogram {
     }
 }
 
-const WIDTH: f64 = 440.0;
+const WIDTH: f64 = 456.0;
 const ROW: f64 = 17.0;
 /// The most room for a leaf's or a cluster's name.
 const NAME: f64 = 240.0;
 
 impl Dendrogram {
     /// Leaves are rows and distance grows to the right, so that names of any length lie flat.
-    pub(super) fn draw(&self) -> Result<Canvas> {
-        let order = self.leaf_order()?;
+    pub(super) fn draw(&self, sheet: &Sheet) -> Drawn {
+        let (order, mut clusters) = (self.leaf_order()?, self.cluster_of_leaves()?);
         let threshold = self.threshold.as_ref().filter(|(_, height)| height.is_finite());
         let heights = self.merges.iter().map(|merge| merge.2).chain(threshold.map(|(_, height)| *height));
-        let scale = self.axis.scale(heights, 0.0, WIDTH);
-        let height = (order.len() as f64 + 0.5) * ROW;
+        let names: Vec<_> = order.iter().map(|&leaf| text::shorten(&self.leaves[leaf], NORMAL, NAME)).collect();
+        let (rows, names_left) = (order.len() as f64 + 0.5, -15.0 - text::widest(&names, NORMAL));
+        // Leaves start in the margin, left of zero, so that a merge at distance zero has arms.
+        let x = self.axis.scale(heights, WIDTH).with_margin(8.0);
+        let y = Scale::new(rows..0.0, rows * ROW).ticks(Look::Bare, (0..).map(|row| f64::from(row) + 0.5).zip(names));
+        let mut chart = chart::draw(sheet, (0.0, 0.0), x, y)?;
+        let colours = self.name_clusters(sheet, &order, &clusters, names_left)?;
+        let pen = |cluster: Option<usize>| Pen::solid(cluster.map_or(GREY, |cluster| colours[cluster]), 1.6);
 
-        let mut plot = Canvas::default();
-        self.axis.draw_below(&mut plot, &scale, height);
-        let mut clusters = self.cluster_of_leaves()?;
-        let colours = self.name_leaves(&mut plot, &order, &clusters);
-        let stroke = |cluster: Option<usize>| Stroke::solid(cluster.map_or(GREY, |cluster| colours[cluster]), 1.6);
-
-        // Leaves start left of zero, so that a merge at distance zero has arms.
         let mut places = vec![(0.0, 0.0); order.len()];
-        order.iter().enumerate().for_each(|(row, &leaf)| places[leaf] = (-8.0, (row as f64 + 0.5) * ROW));
+        order.iter().enumerate().for_each(|(row, &leaf)| places[leaf] = (chart.x_range().start, row as f64 + 0.5));
         for &(a, b, distance) in &self.merges {
-            let x = scale.at(distance);
             let cluster = clusters[a].filter(|_| clusters[a] == clusters[b]);
             for child in [a, b] {
-                plot.line([places[child], (x, places[child].1)], stroke(clusters[child]));
+                chart.draw_series(pen(clusters[child]).line([places[child], (distance, places[child].1)]))?;
             }
-            plot.line([(x, places[a].1), (x, places[b].1)], stroke(cluster));
-            places.push((x, (places[a].1 + places[b].1) / 2.0));
+            chart.draw_series(pen(cluster).line([(distance, places[a].1), (distance, places[b].1)]))?;
+            places.push((distance, (places[a].1 + places[b].1) / 2.0));
             clusters.push(cluster);
         }
 
         let mut legend = Legend::default();
         if let Some((label, distance)) = threshold {
-            let (x, stroke) = (scale.at(*distance), Stroke::dashed(INK, 1.2, 0));
-            plot.line([(x, -4.0), (x, height)], stroke);
-            legend.add(label, Swatch::Line(stroke, None));
+            let pen = Pen::dashed(INK, 1.2, 0);
+            chart.draw_series(pen.line([(*distance, 0.0), (*distance, rows)]))?;
+            legend.add_line(label, pen, None);
         }
-        Ok(legend.above(plot, WIDTH))
+        legend.draw(sheet, WIDTH)
     }
 
-    /// Writes the leaves' names, and each cluster's beside a bar along its leaves. Returns the clusters' colours,
-    /// given from the top down so that neighbours differ.
-    fn name_leaves(&self, plot: &mut Canvas, order: &[usize], clusters: &[Option<usize>]) -> Vec<Colour> {
-        let names: Vec<_> = order.iter().map(|&leaf| text::shorten(&self.leaves[leaf], NORMAL, NAME)).collect();
-        for (row, name) in names.iter().enumerate() {
-            plot.text(name, (-13.0, (row as f64 + 0.5) * ROW), NORMAL, Anchor::End);
-        }
-        let x = -22.0 - text::widest(&names, NORMAL);
+    /// Writes each cluster's name beside a bar along its leaves, left of `x`. Returns the clusters' colours, given
+    /// from the top down so that neighbours differ.
+    fn name_clusters(
+        &self,
+        sheet: &Sheet,
+        order: &[usize],
+        clusters: &[Option<usize>],
+        x: f64,
+    ) -> Drawn<Vec<RGBColor>> {
         let mut colours = vec![None; self.clusters.len()];
-        let (mut top, mut used) = (0.0, 0);
+        let mut top = 0.0;
         for run in order.chunk_by(|&a, &b| clusters[a] == clusters[b]) {
             let bottom = top + run.len() as f64 * ROW;
             if let Some(cluster) = clusters[run[0]] {
-                let colour = *colours[cluster].get_or_insert_with(|| {
-                    used += 1;
-                    palette::series(used - 1)
-                });
-                plot.rectangle((x - 4.0, top + 2.0), (x, bottom - 2.0), colour);
+                let next = palette::series(colours.iter().flatten().count());
+                let colour = *colours[cluster].get_or_insert(next);
+                sheet.draw([Rectangle::new([(x - 4.0, top + 2.0), (x, bottom - 2.0)], colour.filled()).into_dyn()])?;
                 let name = text::shorten(&self.clusters[cluster].0, NORMAL, NAME);
-                plot.text(&name, (x - 9.0, (top + bottom) / 2.0), NORMAL, Anchor::End);
+                sheet.text(&name, (x - 9.0, (top + bottom) / 2.0), font(NORMAL, HPos::Right))?;
             }
             top = bottom;
         }
-        colours.into_iter().map(|colour| colour.unwrap_or(GREY)).collect()
+        Ok(colours.into_iter().map(|colour| colour.unwrap_or(GREY)).collect())
     }
 
     /// The leaves from top to bottom, so that no lines cross and earlier leaves come first where they can.
-    fn leaf_order(&self) -> Result<Vec<usize>> {
+    fn leaf_order(&self) -> Drawn<Vec<usize>> {
         let mut trees: Vec<Option<Vec<usize>>> = (0..self.leaves.len()).map(|leaf| Some(vec![leaf])).collect();
         for (index, &(a, b, distance)) in self.merges.iter().enumerate() {
             let mut take = |node: usize| trees.get_mut(node).and_then(Option::take);
             let (Some(a), Some(b), true) = (take(a), take(b), distance.is_finite()) else {
-                return Err(Error::system(format!(
-                    "merge {index} does not join two unmerged nodes at a finite height"
-                )));
+                return Err(format!("merge {index} does not join two unmerged nodes at a finite height").into());
             };
             let (mut first, second) = if a[0] < b[0] { (a, b) } else { (b, a) };
             first.extend(second);
@@ -137,12 +133,12 @@ impl Dendrogram {
         Ok(roots.concat())
     }
 
-    fn cluster_of_leaves(&self) -> Result<Vec<Option<usize>>> {
+    fn cluster_of_leaves(&self) -> Drawn<Vec<Option<usize>>> {
         let mut clusters = vec![None; self.leaves.len()];
         for (cluster, (name, leaves)) in self.clusters.iter().enumerate() {
             for &leaf in leaves {
                 let Some(free @ None) = clusters.get_mut(leaf) else {
-                    return Err(Error::system(format!("leaf {leaf} of cluster \"{name}\" is unknown or in another")));
+                    return Err(format!("leaf {leaf} of cluster \"{name}\" is unknown or in another").into());
                 };
                 *free = Some(cluster);
             }

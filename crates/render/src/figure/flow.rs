@@ -1,11 +1,11 @@
 //! Control-flow graphs.
 
-use suitelab_model::{Error, Result};
+use plotters::prelude::*;
 
 use super::layers::{Edge, Layout, Node};
 use crate::draw::palette::{self, GREY, GRID, INK, PAPER};
-use crate::draw::text::{self, NORMAL};
-use crate::draw::{Anchor, Canvas, Point, Stroke};
+use crate::draw::text::{self, HPos, NORMAL, font};
+use crate::draw::{Drawn, Pen, Point, Sheet};
 
 /// What a node of a control-flow graph is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +51,7 @@ const ARROW: f64 = 7.0;
 
 /// A node's or an edge's wrapped text, and the box around it.
 struct Label {
-    lines: Vec<String>,
+    lines: String,
     size: Point,
 }
 
@@ -59,23 +59,23 @@ impl Label {
     fn of_node(text: &str) -> Self {
         const ROOM: f64 = 210.0;
         // A long condition reads best with a clause on each line.
-        let long = text::widest(text.lines(), NORMAL) > ROOM;
+        let long = text::width(text, NORMAL) > ROOM;
         let text = if long { text.replace(" && ", "\n&& ").replace(" || ", "\n|| ") } else { text.to_owned() };
         let lines = text::wrap(&text, NORMAL, ROOM, 12);
-        let height = lines.len().max(1) as f64 * text::leading(NORMAL) + 9.0;
-        Self { size: ((text::widest(&lines, NORMAL) + 10.0).max(36.0), height), lines }
+        let height = text::height(&lines, NORMAL).max(text::leading(NORMAL)) + 9.0;
+        Self { size: ((text::width(&lines, NORMAL) + 10.0).max(36.0), height), lines }
     }
 
     fn of_edge(text: &str) -> Self {
         let lines = text::wrap(text, NORMAL, 120.0, 3);
-        Self { size: (text::widest(&lines, NORMAL), lines.len() as f64 * text::leading(NORMAL)), lines }
+        Self { size: (text::width(&lines, NORMAL), text::height(&lines, NORMAL)), lines }
     }
 }
 
 impl FlowGraph {
-    pub(super) fn draw(&self) -> Result<Canvas> {
+    pub(super) fn draw(&self, sheet: &Sheet) -> Drawn {
         if let Some((from, to, _)) = self.edges.iter().find(|(from, to, _)| *from.max(to) >= self.nodes.len()) {
-            return Err(Error::system(format!("the edge from {from} to {to} ends at no node")));
+            return Err(format!("the edge from {from} to {to} ends at no node").into());
         }
         let boxes: Vec<Label> = self.nodes.iter().map(|(_, text)| Label::of_node(text)).collect();
         let labels: Vec<Label> = self.edges.iter().map(|(_, _, label)| Label::of_edge(label)).collect();
@@ -87,7 +87,6 @@ impl FlowGraph {
             (layout.vertices[vertex].x, (top + bottom) / 2.0)
         };
 
-        let mut canvas = Canvas::default();
         for (route, label) in layout.routes.iter().zip(&labels).filter(|(route, _)| !route.segments.is_empty()) {
             let mut points: Vec<Point> = Vec::new();
             for (segment, side) in route.segments.clone().flat_map(|segment| [(segment, 0), (segment, 1)]) {
@@ -102,25 +101,26 @@ impl FlowGraph {
             if route.back {
                 points.reverse();
             }
-            arrow(&mut canvas, &points, route.back);
+            arrow(sheet, &points, route.back)?;
             if !label.lines.is_empty() {
                 let ((x, y), (width, height)) = (centre(route.label), label.size);
-                canvas.rectangle((x - width / 2.0, y - height / 2.0), (x + width / 2.0, y + height / 2.0), PAPER);
-                canvas.lines(&label.lines, (x, y), NORMAL, Anchor::Middle);
+                let corners = [(x - width / 2.0, y - height / 2.0), (x + width / 2.0, y + height / 2.0)];
+                sheet.draw([Rectangle::new(corners, PAPER.filled()).into_dyn()])?;
+                sheet.text(&label.lines, (x, y), font(NORMAL, HPos::Center))?;
             }
         }
         for (node, ((shape, _), label)) in self.nodes.iter().zip(&boxes).enumerate() {
             let (x, y) = centre(node);
-            shape.draw(&mut canvas, (x, y), label.size);
-            canvas.lines(&label.lines, (x, y), NORMAL, Anchor::Middle);
+            shape.draw(sheet, (x, y), label.size)?;
+            sheet.text(&label.lines, (x, y), font(NORMAL, HPos::Center))?;
             if let Some(on_loop) = &loops[node] {
                 let side = x + label.size.0 / 2.0 + shape.side();
                 let points = [(side, y + 6.0), (side + LOOP, y + 6.0), (side + LOOP, y - 6.0), (side, y - 6.0)];
-                arrow(&mut canvas, &points, true);
-                canvas.lines(&on_loop.lines, (side + LOOP + 4.0, y), NORMAL, Anchor::Start);
+                arrow(sheet, &points, true)?;
+                sheet.text(&on_loop.lines, (side + LOOP + 4.0, y), font(NORMAL, HPos::Left))?;
             }
         }
-        Ok(canvas)
+        Ok(())
     }
 
     /// The labels of the edges from `node` to itself, which are drawn as one.
@@ -149,7 +149,7 @@ impl NodeShape {
         if self == Self::Statement { 0.0 } else { SIDE }
     }
 
-    fn draw(self, canvas: &mut Canvas, (x, y): Point, (width, height): Point) {
+    fn draw(self, sheet: &Sheet, (x, y): Point, (width, height): Point) -> Drawn {
         // The right side from the top down, as shares of `SIDE` and of half the height.
         let (side, fill): (&[Point], _) = match self {
             Self::Statement => (&[(0.0, -1.0), (0.0, 1.0)], palette::tint(palette::series(0), 0.9)),
@@ -172,7 +172,10 @@ impl NodeShape {
         let half = |turn: f64| {
             side.iter().map(move |(out, down)| (x + turn * (width / 2.0 + out * SIDE), y + turn * down * height / 2.0))
         };
-        canvas.outlined(half(1.0).chain(half(-1.0)).collect(), fill, Stroke::solid(GREY, 1.0));
+        // Going over the first side again joins the last corner.
+        let outline: Vec<Point> = half(1.0).chain(half(-1.0)).chain(half(1.0).take(2)).collect();
+        sheet.draw([Polygon::new(&outline[..outline.len() - 2], fill).into_dyn()])?;
+        sheet.draw(Pen::solid(GREY, 1.0).line(outline))
     }
 }
 
@@ -185,7 +188,7 @@ fn toward(from: Point, to: Point, distance: f64) -> (Point, Point) {
 }
 
 /// A line through two or more points, with round corners and a head at the last.
-fn arrow(canvas: &mut Canvas, points: &[Point], back: bool) {
+fn arrow(sheet: &Sheet, points: &[Point], back: bool) -> Drawn {
     let mut line = vec![points[0]];
     for corner in points.windows(3) {
         let ((a, before), (b, after)) = (toward(corner[1], corner[0], 9.0), toward(corner[1], corner[2], 9.0));
@@ -203,8 +206,8 @@ fn arrow(canvas: &mut Canvas, points: &[Point], back: bool) {
     let (end, (dx, dy)) = toward(tip, points[points.len() - 2], ARROW);
     line.push(end);
 
-    let stroke = if back { Stroke::dashed(palette::series(0), 1.2, 0) } else { Stroke::solid(INK, 1.1) };
-    canvas.line(line, stroke);
+    let pen = if back { Pen::dashed(palette::series(0), 1.2, 0) } else { Pen::solid(INK, 1.1) };
+    sheet.draw(pen.line(line))?;
     let (x, y) = (tip.0 + dx * ARROW, tip.1 + dy * ARROW);
-    canvas.polygon([tip, (x + dy * 3.0, y - dx * 3.0), (x - dy * 3.0, y + dx * 3.0)], stroke.colour);
+    sheet.draw([Polygon::new([tip, (x + dy * 3.0, y - dx * 3.0), (x - dy * 3.0, y + dx * 3.0)], pen.style).into_dyn()])
 }

@@ -1,12 +1,14 @@
-//! Forest plots: estimates and their intervals, one row a claim.
+//! Forest plots: estimates and their intervals, one row for each claim.
 
-use suitelab_model::{Result, distinct};
+use plotters::prelude::*;
+use suitelab_model::distinct;
 
-use super::axis::{Axis, Scale};
-use super::values::{bounded, finite, one_each, position, strings};
-use crate::draw::palette::{self, GREY, GRID, INK};
-use crate::draw::text::{self, LARGE, NORMAL, SMALL};
-use crate::draw::{Anchor, Canvas, Legend, Stroke, Swatch, symbol};
+use super::axis::Axis;
+use super::chart::{self, Chart, Scale};
+use super::values::{bounded, extent, finite, one_each, position, strings};
+use crate::draw::palette::{self, GREY, GRID};
+use crate::draw::text::{self, HPos, LARGE, NORMAL, SMALL, font};
+use crate::draw::{Drawn, Legend, Pen, Sheet, mark, units};
 
 /// Blocks of rows, one under another. Series of one name look alike in all of them.
 #[derive(Clone, Debug)]
@@ -89,22 +91,21 @@ struct Keys<'a> {
 }
 
 impl Forest {
-    pub(super) fn draw(&self) -> Result<Canvas> {
+    pub(super) fn draw(&self, sheet: &Sheet) -> Drawn {
         self.blocks.iter().try_for_each(ForestBlock::check)?;
         let keys = Keys {
             series: distinct(self.blocks.iter().flat_map(ForestBlock::series).map(|series| series.name.as_str())),
             marks: distinct(self.blocks.iter().flat_map(|block| &block.marks).map(|(label, _)| label.as_str())),
         };
-        let mut plot = Canvas::default();
         let width = PANEL_WIDTHS[usize::from(self.blocks.iter().any(|block| block.panels.len() > 1))];
-        self.blocks.iter().for_each(|block| plot.stack(block.draw(&keys, width), 18.0));
+        self.blocks.iter().try_for_each(|block| block.draw(sheet, &keys, width))?;
 
         let mut legend = Legend::default();
-        keys.series.iter().enumerate().for_each(|(index, name)| legend.add(name, Swatch::Symbol(index, None)));
-        keys.marks.iter().enumerate().for_each(|(index, label)| legend.add(label, Swatch::Marker(index)));
-        let mut canvas = legend.above(Canvas::default(), NAME_WIDTH + PANEL_WIDTHS[1]);
-        canvas.stack(plot, 14.0);
-        Ok(canvas)
+        for (index, name) in keys.series.iter().enumerate() {
+            legend.add(name, [mark::filled(index, Legend::CENTRE, 4.0, palette::series(index))]);
+        }
+        legend.add_comparisons(&keys.marks);
+        legend.draw(sheet, NAME_WIDTH + PANEL_WIDTHS[1])
     }
 }
 
@@ -113,7 +114,7 @@ impl ForestBlock {
         self.panels.iter().flat_map(|(_, series)| series)
     }
 
-    fn check(&self) -> Result<()> {
+    fn check(&self) -> Drawn {
         for series in self.series() {
             let lengths = series.intervals.iter().map(Vec::len).chain([series.estimates.len()]);
             one_each(&series.name, lengths, self.rows.len(), "rows")?;
@@ -121,76 +122,66 @@ impl ForestBlock {
         self.marks.iter().try_for_each(|(label, values)| one_each(label, [values.len()], self.rows.len(), "rows"))
     }
 
-    /// `width` is that of each panel.
-    fn draw(&self, keys: &Keys, width: f64) -> Canvas {
+    /// Draws the block under all that is on the sheet. `width` is that of each panel.
+    fn draw(&self, sheet: &Sheet, keys: &Keys, width: f64) -> Drawn {
         let left = |panel: usize| NAME_WIDTH + 8.0 + panel as f64 * (width + GAP);
         let right = left(self.panels.len().max(1)) - GAP;
+        let heading = text::wrap(&self.axis.label, LARGE, right, 3);
+        let y = sheet.bounds().bottom + 16.0 + text::height(&heading, LARGE) / 2.0;
+        sheet.text(&heading, (0.0, y), font(LARGE, HPos::Left))?;
+        let top = (sheet.bounds().bottom + 22.0).round();
+
         let names: Vec<_> = self.rows.iter().map(|name| text::wrap(name, NORMAL, NAME_WIDTH, 6)).collect();
         let most_series = self.panels.iter().map(|(_, series)| series.len()).max().unwrap_or(0);
         let lanes = (most_series + self.marks.len()) as f64;
-        let lines = names.iter().map(Vec::len).max().unwrap_or(1) as f64;
-        let pitch = (lanes * LANE).max(lines * text::leading(NORMAL)) + 8.0;
-        let height = pitch * names.len().max(1) as f64;
-        let middle = |row: usize| (row as f64 + 0.5) * pitch;
-        let lane = |row, index: usize| middle(row) + (index as f64 - (lanes - 1.0) / 2.0) * LANE;
-
-        let mut plot = Canvas::default();
-        for top in (0..names.len()).step_by(2).map(|row| row as f64 * pitch) {
-            plot.rectangle((-4.0, top), (right, top + pitch), palette::tint(GRID, 0.65));
+        let pitch = names.iter().map(|name| text::height(name, NORMAL)).fold(lanes * LANE, f64::max) + 8.0;
+        for (row, name) in names.iter().enumerate() {
+            let y = top + row as f64 * pitch;
+            let stripe = Rectangle::new([(-4.0, y), (right, y + pitch)], palette::tint(GRID, 0.65).filled());
+            sheet.draw((row % 2 == 0).then(|| stripe.into_dyn()))?;
+            sheet.text(name, (0.0, y + pitch / 2.0), font(NORMAL, HPos::Left))?;
         }
-        names.iter().enumerate().for_each(|(row, name)| plot.lines(name, (0.0, middle(row)), NORMAL, Anchor::Start));
+
+        let marks = self.marks.iter().flat_map(|(_, values)| values).flatten().copied();
+        let values = self.series().flat_map(|series| extent(&series.estimates, &series.intervals)).chain(marks);
+        let (x, rows) = (self.axis.scale(values, width).title(""), names.len().max(1) as f64);
+        let lane = |row: usize, index: usize| row as f64 + 0.5 + (index as f64 - (lanes - 1.0) / 2.0) * LANE / pitch;
         for (panel, (title, series)) in self.panels.iter().enumerate() {
-            let marks = self.marks.iter().flat_map(|(_, values)| values).flatten().copied();
-            let values = self.series().flat_map(ForestSeries::extent).chain(marks);
-            let scale = self.axis.scale(values, left(panel), left(panel) + width);
-            plot.text(&text::shorten(title, NORMAL, width), (left(panel) + width / 2.0, -10.0), NORMAL, Anchor::Middle);
-            scale.draw_below(&mut plot, height);
-            plot.line([(scale.at(0.0), 0.0), (scale.at(0.0), height)], Stroke::solid(GREY, 1.2));
-            for row in 0..names.len() {
-                for (index, series) in series.iter().enumerate() {
-                    let place = (left(panel) + width, lane(row, index));
-                    series.draw(&mut plot, &scale, row, position(&keys.series, &series.name), place);
-                }
-                for (index, (label, values)) in self.marks.iter().enumerate() {
-                    let Some(value) = values[row] else { continue };
-                    plot.marker(
-                        (scale.at(value), lane(row, most_series + index)),
-                        position(&keys.marks, label),
-                        3.5,
-                        INK,
-                    );
-                }
+            let title = text::shorten(title, NORMAL, width);
+            sheet.text(&title, (left(panel) + width / 2.0, top - 10.0), font(NORMAL, HPos::Center))?;
+            let mut chart = chart::draw(sheet, (left(panel), top), x.clone(), Scale::new(rows..0.0, rows * pitch))?;
+            chart.draw_series(Pen::solid(GREY, 1.2).line([(0.0, 0.0), (0.0, rows)]))?;
+            for (index, series) in series.iter().enumerate() {
+                series.draw(sheet, &mut chart, position(&keys.series, &series.name), |row| lane(row, index))?;
+            }
+            for (index, (label, values)) in self.marks.iter().enumerate() {
+                let points = (0..names.len()).filter_map(|row| Some((values[row]?, lane(row, most_series + index))));
+                chart.draw_series(points.map(|at| mark::comparison(position(&keys.marks, label), at, 3.5)))?;
             }
         }
-        let mut canvas = Canvas::default();
-        canvas.lines(&text::wrap(self.axis.label(), LARGE, right, 3), (0.0, 0.0), LARGE, Anchor::Start);
-        canvas.stack(plot, 6.0);
-        canvas
+        Ok(())
     }
 }
 
 impl ForestSeries {
-    /// Every value that the axis must hold.
-    fn extent(&self) -> impl Iterator<Item = f64> {
-        let ends = self.intervals.iter().flatten().flatten().flat_map(|&(low, high)| [low, high]);
-        self.estimates.iter().flatten().copied().chain(ends)
-    }
-
-    /// Draws a row's estimate at the height `y`, in a panel that ends at `right`.
-    fn draw(&self, canvas: &mut Canvas, scale: &Scale, row: usize, index: usize, (right, y): (f64, f64)) {
+    /// Draws the estimates in the colour and shape `index`. `lane` gives the series' place in a row.
+    fn draw(&self, sheet: &Sheet, chart: &mut Chart, index: usize, lane: impl Fn(usize) -> f64) -> Drawn {
         let colour = palette::series(index);
-        if let Some((low, high)) = self.intervals.as_ref().and_then(|intervals| intervals[row]) {
-            let (low, high, top, bottom) = (scale.at(low), scale.at(high), y - 3.0, y + 3.0);
-            let whisker = [(low, top), (low, bottom), (low, y), (high, y), (high, top), (high, bottom)];
-            canvas.line(whisker, Stroke::solid(colour, 1.5));
-        }
-        match self.estimates[row] {
-            Some(value) => canvas.polygon(symbol::outline(index, (scale.at(value), y), 3.5), colour),
-            // Beside the plot, where it cannot be read as a value.
-            None => {
-                canvas.polygon(symbol::outline(index, (right + 8.0, y), 2.5), colour);
-                canvas.text("n/a", (right + 14.0, y), SMALL, Anchor::Start);
+        for (row, &estimate) in self.estimates.iter().enumerate() {
+            let y = lane(row);
+            if let Some((low, high)) = self.intervals.as_ref().and_then(|intervals| intervals[row]) {
+                let (style, cap) = (Pen::solid(colour, 1.5).style.filled(), units(5.0) as u32);
+                chart.draw_series([ErrorBar::new_horizontal(y, low, estimate.unwrap_or(low), high, style, cap)])?;
+            }
+            if let Some(estimate) = estimate {
+                chart.draw_series([mark::filled(index, (estimate, y), 3.5, colour)])?;
+            } else {
+                // Beside the plot, where it cannot be read as a value.
+                let (right, y) = chart::pixel(chart, (chart.x_range().end, y));
+                sheet.draw([mark::filled(index, (right + 8.0, y), 2.5, colour)])?;
+                sheet.text("n/a", (right + 14.0, y), font(SMALL, HPos::Left))?;
             }
         }
+        Ok(())
     }
 }

@@ -1,12 +1,14 @@
-//! The kinds of figure. Each is plain values and a function that draws them on a canvas.
+//! The kinds of figure. Each is plain values and a function that draws them with plotters.
 
 mod axis;
 mod bars;
 mod boxes;
+mod chart;
 mod curves;
 mod dendrogram;
 mod flow;
 mod forest;
+mod groups;
 mod heat;
 mod layers;
 mod ranks;
@@ -15,9 +17,9 @@ mod scatter;
 mod tests;
 mod values;
 
-use suitelab_model::Result;
+use suitelab_model::{Error, Result};
 
-use crate::draw::Canvas;
+use crate::draw::{Sheet, Svg};
 
 pub use axis::Axis;
 pub use bars::{BarChart, BarPanel, BarSeries};
@@ -56,21 +58,24 @@ pub enum Figure {
 impl Figure {
     /// The figure as an SVG document that needs no other file.
     pub fn to_svg(&self) -> Result<String> {
-        Ok(self.draw()?.to_svg()?.text)
+        Ok(self.draw()?.text)
     }
 
-    pub(crate) fn draw(&self) -> Result<Canvas> {
+    pub(crate) fn draw(&self) -> Result<Svg> {
+        let sheet = Sheet::default();
         match self {
-            Self::Bars(chart) => chart.draw(),
-            Self::Curves(curves) => curves.draw(),
-            Self::Dendrogram(dendrogram) => dendrogram.draw(),
-            Self::Flow(graph) => graph.draw(),
-            Self::Boxes(plot) => plot.draw(),
-            Self::Heat(map) => map.draw(),
-            Self::Ranks(diagram) => diagram.draw(),
-            Self::Scatter(plot) => plot.draw(),
-            Self::Forest(plot) => plot.draw(),
+            Self::Bars(chart) => chart.draw(&sheet),
+            Self::Curves(curves) => curves.draw(&sheet),
+            Self::Dendrogram(dendrogram) => dendrogram.draw(&sheet),
+            Self::Flow(graph) => graph.draw(&sheet),
+            Self::Boxes(plot) => plot.draw(&sheet),
+            Self::Heat(map) => map.draw(&sheet),
+            Self::Ranks(diagram) => diagram.draw(&sheet),
+            Self::Scatter(plot) => plot.draw(&sheet),
+            Self::Forest(plot) => plot.draw(&sheet),
         }
+        .map_err(Error::system)?;
+        Ok(sheet.finish())
     }
 }
 

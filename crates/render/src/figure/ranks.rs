@@ -1,12 +1,13 @@
 //! Critical-difference diagrams, after Demšar, "Statistical Comparisons of Classifiers over Multiple Data Sets".
-
-use suitelab_model::{Error, Result};
+//!
+//! Only the axis is a chart. The bars and names are placed in pixels, by the room that they need.
 
 use super::axis::round_step;
+use super::chart::{self, Look, Scale};
 use crate::cell::fixed;
 use crate::draw::palette::{self, GREY, INK};
-use crate::draw::text::{self, LARGE, NORMAL, SMALL};
-use crate::draw::{Anchor, Canvas, Stroke};
+use crate::draw::text::{self, HPos, NORMAL, SMALL, font};
+use crate::draw::{Drawn, Pen, Sheet};
 
 /// Mean ranks on an axis from 1, at the left. A bar joins each largest group whose ranks differ by less than the
 /// critical difference.
@@ -38,7 +39,7 @@ const REACH: f64 = 42.0;
 const BAR_PITCH: f64 = 7.0;
 
 impl CriticalDifference {
-    pub(super) fn draw(&self) -> Result<Canvas> {
+    pub(super) fn draw(&self, sheet: &Sheet) -> Drawn {
         self.check()?;
         let mut ranks: Vec<_> = self.ranks.iter().map(|(name, rank)| (name.as_str(), *rank)).collect();
         ranks.sort_by(|a, b| a.1.total_cmp(&b.1));
@@ -47,8 +48,7 @@ impl CriticalDifference {
         let unit = WIDTH / (last - 1.0).max(self.difference);
         let x = |rank: f64| (rank - 1.0) * unit;
 
-        let mut canvas = Canvas::default();
-        self.draw_axis(&mut canvas, last, unit);
+        self.draw_axis(sheet, last, unit)?;
         let groups = groups(&ranks.iter().map(|(_, rank)| *rank).collect::<Vec<_>>(), self.difference);
         let (mut bars, mut row_ends) = (Vec::new(), Vec::new());
         for (low, high) in groups {
@@ -68,59 +68,49 @@ impl CriticalDifference {
         // Each side starts with its outermost rank, so that no lines cross.
         let (better, worse) = ranks.split_at(ranks.len().div_ceil(2));
         let sides = [
-            (better.to_vec(), -REACH, -1.0, Anchor::End, Anchor::Start),
-            (worse.iter().rev().copied().collect(), x(last) + REACH, 1.0, Anchor::Start, Anchor::End),
+            (better.to_vec(), -REACH, -1.0, HPos::Right, HPos::Left),
+            (worse.iter().rev().copied().collect(), x(last) + REACH, 1.0, HPos::Left, HPos::Right),
         ];
         for (side, end, outward, name_anchor, rank_anchor) in sides {
             let mut top = 16.0 + row_ends.len() as f64 * BAR_PITCH;
             for (name, rank) in side {
                 let lines = text::wrap(name, NORMAL, 210.0, 3);
-                let height = lines.len().max(1) as f64 * text::leading(NORMAL) + 6.0;
+                let height = text::height(&lines, NORMAL).max(text::leading(NORMAL)) + 6.0;
                 let y = top + height / 2.0;
-                canvas.line([(x(rank), 0.0), (x(rank), y), (end, y)], Stroke::solid(GREY, 1.0));
-                canvas.text(&fixed(rank, 2), (end - outward * 2.0, y - 7.0), SMALL, rank_anchor);
-                canvas.lines(&lines, (end + outward * 6.0, y), NORMAL, name_anchor);
+                sheet.draw(Pen::solid(GREY, 1.0).line([(x(rank), 0.0), (x(rank), y), (end, y)]))?;
+                sheet.text(&fixed(rank, 2), (end - outward * 2.0, y - 7.0), font(SMALL, rank_anchor))?;
+                sheet.text(&lines, (end + outward * 6.0, y), font(NORMAL, name_anchor))?;
                 top += height;
             }
         }
-        bars.into_iter().for_each(|bar| canvas.line(bar, Stroke::solid(palette::series(0), 3.5)));
-        Ok(canvas)
+        sheet.draw(bars.into_iter().flat_map(|bar| Pen::solid(palette::series(0), 3.5).line(bar)))
     }
 
-    fn check(&self) -> Result<()> {
+    fn check(&self) -> Drawn {
         if let Some((name, rank)) = self.ranks.iter().find(|(_, rank)| !(1.0 - 1e-9..1e4).contains(rank)) {
-            return Err(Error::system(format!("\"{name}\" has the mean rank {rank}, which is not from 1 to 10,000")));
+            return Err(format!("\"{name}\" has the mean rank {rank}, which is not from 1 to 10,000").into());
         }
         if !(0.0..f64::INFINITY).contains(&self.difference) {
-            return Err(Error::system(format!("{} is not a critical difference", self.difference)));
+            return Err(format!("{} is not a critical difference", self.difference).into());
         }
         Ok(())
     }
 
     /// Draws the ranks from 1 to `last`, `unit` pixels apart, and above them the label and the ruler.
-    fn draw_axis(&self, canvas: &mut Canvas, last: f64, unit: f64) {
-        let (ink, length) = (Stroke::solid(INK, 1.0), (last - 1.0) * unit);
-        canvas.line([(0.0, 0.0), (length, 0.0)], ink);
+    fn draw_axis(&self, sheet: &Sheet, last: f64, unit: f64) -> Drawn {
         let room = text::width(&last.to_string(), NORMAL) + 8.0;
-        let step = round_step((room / unit).max(1.0)) as usize;
-        for rank in 1..=last as usize {
-            let x = (rank - 1) as f64 * unit;
-            let named = rank == 1 || (rank % step == 0 && x >= room);
-            if named {
-                canvas.text(&rank.to_string(), (x, -15.0), NORMAL, Anchor::Middle);
-            }
-            if named || unit >= 4.0 {
-                canvas.line([(x, 0.0), (x, if named { -6.0 } else { -3.0 })], ink);
-            }
-        }
-        let lines = text::wrap(&self.label, LARGE, WIDTH, 2);
-        let height = lines.len() as f64 * text::leading(LARGE);
-        canvas.lines(&lines, (length / 2.0, -27.0 - height / 2.0), LARGE, Anchor::Middle);
+        let step = round_step((room / unit).max(1.0));
+        let ticks = (1..=last as u32).map(f64::from).filter_map(|rank| {
+            let named = rank == 1.0 || (rank % step == 0.0 && (rank - 1.0) * unit >= room);
+            (named || unit >= 4.0).then(|| (rank, if named { rank.to_string() } else { String::new() }))
+        });
+        let x = Scale::new(1.0..last, (last - 1.0) * unit).ticks(Look::Ticks, ticks).title(&self.label).opposite();
+        chart::draw(sheet, (0.0, 0.0), x, Scale::new(0.0..1.0, 1.0))?;
 
-        let (y, end) = (-39.0 - height, self.difference * unit);
+        let (y, end) = (sheet.bounds().top - 13.0, self.difference * unit);
         let ruler = [(0.0, y - 4.0), (0.0, y + 4.0), (0.0, y), (end, y), (end, y - 4.0), (end, y + 4.0)];
-        canvas.line(ruler, Stroke::solid(INK, 1.2));
-        canvas.text(&format!("CD = {}", fixed(self.difference, 2)), (end / 2.0, y - 13.0), NORMAL, Anchor::Middle);
+        sheet.draw(Pen::solid(INK, 1.2).line(ruler))?;
+        sheet.text(&format!("CD = {}", fixed(self.difference, 2)), (end / 2.0, y - 13.0), font(NORMAL, HPos::Center))
     }
 }
 

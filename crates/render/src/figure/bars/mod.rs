@@ -3,13 +3,14 @@
 mod plot;
 
 use super::Axis;
-use super::values::{bounded, finite};
+use super::groups::Marks;
+use super::values::{bounded, finite, strings};
 
 /// A group of bars for each category, in panels set one above another.
 #[derive(Clone, Debug)]
 pub struct BarChart {
     categories: Vec<String>,
-    category_label: Option<String>,
+    category_label: String,
     panels: Vec<BarPanel>,
 }
 
@@ -19,17 +20,13 @@ impl BarChart {
         categories: impl IntoIterator<Item = impl Into<String>>,
         panels: impl IntoIterator<Item = BarPanel>,
     ) -> Self {
-        Self {
-            categories: categories.into_iter().map(Into::into).collect(),
-            category_label: None,
-            panels: panels.into_iter().collect(),
-        }
+        Self { categories: strings(categories), category_label: String::new(), panels: panels.into_iter().collect() }
     }
 
     /// Says what the categories are, under them.
     #[must_use]
     pub fn category_label(mut self, label: impl Into<String>) -> Self {
-        self.category_label = Some(label.into());
+        self.category_label = label.into();
         self
     }
 }
@@ -70,7 +67,7 @@ pub struct BarSeries {
     name: String,
     values: Vec<Option<f64>>,
     intervals: Option<Vec<Option<(f64, f64)>>>,
-    marks: Vec<(String, Vec<Option<f64>>)>,
+    marks: Marks,
 }
 
 impl BarSeries {

@@ -3,13 +3,14 @@
 mod plot;
 
 use super::Axis;
+use super::groups::Marks;
 use super::values::{finite, strings};
 
 /// A group of boxes for each category, in panels set one above another.
 #[derive(Clone, Debug)]
 pub struct BoxPlot {
     categories: Vec<String>,
-    category_label: Option<String>,
+    category_label: String,
     panels: Vec<BoxPanel>,
 }
 
@@ -19,13 +20,13 @@ impl BoxPlot {
         categories: impl IntoIterator<Item = impl Into<String>>,
         panels: impl IntoIterator<Item = BoxPanel>,
     ) -> Self {
-        Self { categories: strings(categories), category_label: None, panels: panels.into_iter().collect() }
+        Self { categories: strings(categories), category_label: String::new(), panels: panels.into_iter().collect() }
     }
 
     /// Says what the categories are, under them.
     #[must_use]
     pub fn category_label(mut self, label: impl Into<String>) -> Self {
-        self.category_label = Some(label.into());
+        self.category_label = label.into();
         self
     }
 }
@@ -49,7 +50,7 @@ impl BoxPanel {
 pub struct BoxSeries {
     name: String,
     boxes: Vec<Option<BoxSummary>>,
-    marks: Vec<(String, Vec<Option<f64>>)>,
+    marks: Marks,
 }
 
 impl BoxSeries {

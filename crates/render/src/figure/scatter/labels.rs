@@ -1,8 +1,8 @@
-//! Finds room for the labels of points, first come first served.
+//! Finds room for the labels of points, first come first served. plotters would let them lie on each other.
 
 use crate::draw::palette::GREY;
-use crate::draw::text::{self, SMALL};
-use crate::draw::{Anchor, Bounds, Canvas, Point, Stroke};
+use crate::draw::text::{self, HPos, SMALL, font};
+use crate::draw::{Bounds, Drawn, Pen, Point, Sheet};
 
 /// How far from its point a label may start. Past the first, a line leads to it.
 const DISTANCES: [f64; 5] = [7.0, 16.0, 28.0, 44.0, 64.0];
@@ -47,9 +47,9 @@ impl Space {
 
     /// Writes `label` as near to `point` as it can, and says whether it found room. A label never lies on a marker
     /// or another label, and on a line only for want of another place.
-    pub(super) fn write(&mut self, canvas: &mut Canvas, label: &str, point: Point) -> bool {
+    pub(super) fn write(&mut self, sheet: &Sheet, label: &str, point: Point) -> Drawn<bool> {
         let lines = text::wrap(label, SMALL, 150.0, 2);
-        let half = (text::widest(&lines, SMALL) / 2.0 + 1.0, lines.len() as f64 * text::leading(SMALL) / 2.0);
+        let half = (text::width(&lines, SMALL) / 2.0 + 1.0, text::height(&lines, SMALL) / 2.0);
         let side = |towards: f64| if towards == 0.0 { 0.0 } else { towards.signum() };
         let places = DISTANCES.iter().flat_map(|&distance| {
             DIRECTIONS.iter().map(move |&(dx, dy)| {
@@ -63,24 +63,24 @@ impl Space {
             places.filter(|&(centre, leader)| self.is_free(around(centre, half), point, leader)).collect();
         let clear =
             free.iter().find(|(centre, _)| !self.lines.iter().any(|&line| crosses(line, around(*centre, half))));
-        let Some(&(centre, leader)) = clear.or(free.first()) else { return false };
+        let Some(&(centre, leader)) = clear.or(free.first()) else { return Ok(false) };
 
         if let Some([from, to]) = leader {
             // The line starts outside the marker.
             let share = 5.0 / (to.0 - from.0).hypot(to.1 - from.1);
             let from = (from.0 + (to.0 - from.0) * share, from.1 + (to.1 - from.1) * share);
-            canvas.line([from, to], Stroke::solid(GREY, 0.6));
+            sheet.draw(Pen::solid(GREY, 0.6).line([from, to]))?;
         }
         // The text keeps to its point's side, since most fonts are narrower than the one that is measured.
         let (x, anchor) = match centre.0 - point.0 {
-            shift if shift > 0.0 => (centre.0 - half.0 + 1.0, Anchor::Start),
-            shift if shift < 0.0 => (centre.0 + half.0 - 1.0, Anchor::End),
-            _ => (centre.0, Anchor::Middle),
+            shift if shift > 0.0 => (centre.0 - half.0 + 1.0, HPos::Left),
+            shift if shift < 0.0 => (centre.0 + half.0 - 1.0, HPos::Right),
+            _ => (centre.0, HPos::Center),
         };
-        canvas.lines(&lines, (x, centre.1), SMALL, anchor);
+        sheet.text(&lines, (x, centre.1), font(SMALL, anchor))?;
         self.labels.push(around(centre, half));
         self.leaders.extend(leader);
-        true
+        Ok(true)
     }
 
     fn is_free(&self, label: Bounds, point: Point, leader: Option<[Point; 2]>) -> bool {
@@ -117,5 +117,5 @@ fn meet(a: Bounds, b: Bounds, margin: f64) -> bool {
 fn crosses([from, to]: [Point; 2], area: Bounds) -> bool {
     let sides = [(area.left, area.top), (area.right, area.top), (area.left, area.bottom), (area.right, area.bottom)]
         .map(|(x, y)| (to.0 - from.0) * (y - from.1) > (to.1 - from.1) * (x - from.0));
-    meet(Bounds::around([from, to].into_iter()), area, 0.0) && sides.contains(&true) && sides.contains(&false)
+    meet(Bounds::between(from, to), area, 0.0) && sides.contains(&true) && sides.contains(&false)
 }

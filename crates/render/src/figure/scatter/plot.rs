@@ -1,12 +1,11 @@
 //! Draws a scatter plot.
 
-use suitelab_model::{Error, Result};
-
 use super::labels::Space;
 use super::{Scatter, ScatterPoint, ScatterSeries, Style};
-use crate::draw::palette::{self, GREY, INK, PAPER};
-use crate::draw::text::SMALL;
-use crate::draw::{Anchor, Canvas, Legend, Point, Stroke, Swatch, symbol};
+use crate::draw::palette::{self, INK};
+use crate::draw::text::{HPos, SMALL, font};
+use crate::draw::{Drawn, Legend, Pen, Point, Sheet, mark};
+use crate::figure::chart::{self, pixel};
 
 const WIDTH: f64 = 540.0;
 const HEIGHT: f64 = 360.0;
@@ -16,73 +15,66 @@ const MARGIN: f64 = 16.0;
 const SPARSE: usize = 100;
 
 impl Scatter {
-    pub(crate) fn draw(&self) -> Result<Canvas> {
+    pub(crate) fn draw(&self, sheet: &Sheet) -> Drawn {
         self.series.iter().try_for_each(ScatterSeries::check)?;
         let values = || self.series.iter().flat_map(ScatterSeries::extent);
-        let across = self.x.fitted_scale(values().map(|at| at.0), 0.0, WIDTH).with_margin(MARGIN);
-        let up = self.y.fitted_scale(values().map(|at| at.1), HEIGHT, 0.0).with_margin(MARGIN);
-        let place = |(x, y): (f64, f64)| (across.at(x), up.at(y));
+        let x = self.x.fitted_scale(values().map(|at| at.0), WIDTH).with_margin(MARGIN);
+        let y = self.y.fitted_scale(values().map(|at| at.1), HEIGHT).with_margin(MARGIN);
+        let mut chart = chart::draw(sheet, (0.0, 0.0), x, y)?;
 
-        let mut plot = Canvas::default();
-        self.x.draw_below(&mut plot, &across, HEIGHT);
-        self.y.draw_left(&mut plot, &up, WIDTH);
-        plot.line([(0.0, HEIGHT), (WIDTH, HEIGHT)], Stroke::solid(GREY, 1.0));
-
-        let (lines, marked): (Vec<_>, Vec<_>) = self.series.iter().partition(|series| series.style == Style::Line);
-        let points: Vec<(usize, &ScatterPoint)> = marked
-            .iter()
-            .enumerate()
-            .flat_map(|(at, series)| series.points.iter().map(move |point| (at, point)))
-            .collect();
-        let radius = if points.len() > SPARSE { 3.0 } else { 4.0 };
-        let (mut legend, mut space) = (Legend::default(), Space::new(WIDTH, HEIGHT));
-        let mut join = |plot: &mut Canvas, values: Vec<(f64, f64)>, stroke: Stroke| {
-            let line: Vec<Point> = values.into_iter().map(place).collect();
-            if line.len() > 1 {
-                space.add_line(&line);
-                plot.line(line, stroke);
-            }
-        };
+        let (unmarked, marked): (Vec<_>, Vec<_>) = self.series.iter().partition(|series| series.style == Style::Line);
+        let (mut legend, mut lines, mut points) = (Legend::default(), Vec::new(), Vec::new());
         for (index, series) in marked.iter().enumerate() {
-            let stroke = (series.style == Style::Joined).then(|| Stroke::solid(palette::series(index), 1.5));
-            stroke.into_iter().for_each(|stroke| join(&mut plot, series.values(), stroke));
-            legend.add(&series.name, Swatch::Symbol(index, stroke));
+            let sample = mark::filled(index, Legend::CENTRE, 4.0, palette::series(index));
+            points.extend(series.points.iter().map(|point| (index, point)));
+            if series.style == Style::Joined {
+                let pen = Pen::solid(palette::series(index), 1.5);
+                lines.push((pen, series.values()));
+                legend.add_line(&series.name, pen, Some(sample));
+            } else {
+                legend.add(&series.name, [sample]);
+            }
         }
-        for (index, series) in lines.iter().enumerate() {
-            let stroke = Stroke::dashed(INK, 1.2, index);
-            join(&mut plot, series.values(), stroke);
-            legend.add(&series.name, Swatch::Line(stroke, None));
+        for (index, series) in unmarked.iter().enumerate() {
+            let pen = Pen::dashed(INK, 1.2, index);
+            lines.push((pen, series.values()));
+            legend.add_line(&series.name, pen, None);
         }
         let companions: Vec<_> =
-            points.iter().filter_map(|&(at, point)| Some((at, point.at, point.companion?))).collect();
+            points.iter().filter_map(|&(index, point)| Some((index, point.at, point.companion?))).collect();
         for &(index, point, companion) in &companions {
-            join(&mut plot, vec![point, companion], Stroke::solid(palette::tint(palette::series(index), 0.45), 1.0));
+            lines.push((Pen::solid(palette::tint(palette::series(index), 0.45), 1.0), vec![point, companion]));
         }
         if !companions.is_empty() {
-            legend.add(&self.companions, Swatch::Hollow);
+            legend.add(&self.companions, [mark::hollow(0, Legend::CENTRE, 4.0, INK)]);
         }
 
+        let (mut space, radius) = (Space::new(WIDTH, HEIGHT), if points.len() > SPARSE { 3.0 } else { 4.0 });
+        for (pen, line) in lines {
+            space.add_line(&line.iter().map(|&at| pixel(&chart, at)).collect::<Vec<_>>());
+            chart.draw_series(pen.line(line))?;
+        }
         for &(index, _, companion) in &companions {
-            let outline = symbol::outline(index, place(companion), radius);
-            plot.outlined(outline, PAPER, Stroke::solid(palette::series(index), 1.2));
-            space.add_marker(place(companion), radius);
+            chart.draw_series([mark::hollow(index, companion, radius, palette::series(index))])?;
+            space.add_marker(pixel(&chart, companion), radius);
         }
-        let markers: Vec<_> = points.iter().map(|&(index, point)| (index, place(point.at))).collect();
-        for (drawn, &(index, at)) in markers.iter().enumerate() {
-            let radius = radius + 2.0 * covering(index, at, &markers[drawn..]).min(3) as f64;
-            plot.polygon(symbol::outline(index, at, radius), palette::series(index));
-            space.add_marker(at, radius);
+        let places: Vec<_> = points.iter().map(|&(index, point)| (index, pixel(&chart, point.at))).collect();
+        for (drawn, (&(index, place), (_, point))) in places.iter().zip(&points).enumerate() {
+            let radius = radius + 2.0 * covering(index, place, &places[drawn..]).min(3) as f64;
+            chart.draw_series([mark::filled(index, point.at, radius, palette::series(index))])?;
+            space.add_marker(place, radius);
         }
 
-        let labelled =
-            self.series.iter().flat_map(|series| &series.points).filter(|point| !point.label.trim().is_empty());
-        let left_out = labelled.filter(|point| !space.write(&mut plot, &point.label, place(point.at))).count();
-        if left_out > 0 {
-            let mut note = Canvas::default();
-            note.text(&format!("Labels left out for lack of room: {left_out}"), (WIDTH, 0.0), SMALL, Anchor::End);
-            plot.stack(note, 6.0);
+        let mut left_out = 0;
+        let labelled = |point: &&ScatterPoint| !point.label.trim().is_empty();
+        for point in self.series.iter().flat_map(|series| &series.points).filter(labelled) {
+            left_out += usize::from(!space.write(sheet, &point.label, pixel(&chart, point.at))?);
         }
-        Ok(legend.above(plot, WIDTH))
+        if left_out > 0 {
+            let note = format!("Labels left out for lack of room: {left_out}");
+            sheet.text(&note, (WIDTH, sheet.bounds().bottom + 11.0), font(SMALL, HPos::Right))?;
+        }
+        legend.draw(sheet, WIDTH)
     }
 }
 
@@ -96,11 +88,11 @@ fn covering(index: usize, at: Point, later: &[(usize, Point)]) -> usize {
 }
 
 impl ScatterSeries {
-    fn check(&self) -> Result<()> {
+    fn check(&self) -> Drawn {
         if self.extent().all(|(x, y)| x.is_finite() && y.is_finite()) {
             return Ok(());
         }
-        Err(Error::system(format!("series \"{}\" has a value that is not a finite number", self.name)))
+        Err(format!("series \"{}\" has a value that is not a finite number", self.name).into())
     }
 
     fn values(&self) -> Vec<(f64, f64)> {

@@ -1,67 +1,72 @@
-//! Reads figures back from their shapes: values against the axis, and labels against each other.
+//! Reads figures back from their SVG: values against the axis, and labels against each other.
 
+mod drawing;
 mod statistical;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use self::drawing::Drawing;
 use super::*;
 use crate::draw::palette::{self, GREY, INK};
 
 /// The centre of the first text that reads `wanted`.
-fn centre(canvas: &Canvas, wanted: &str) -> (f64, f64) {
-    let (_, at) = canvas.texts().into_iter().find(|(text, _)| *text == wanted).expect(wanted);
+fn centre(drawing: &Drawing, wanted: &str) -> (f64, f64) {
+    let (_, at) = drawing.texts.iter().find(|(text, _)| text == wanted).expect(wanted);
     ((at.left + at.right) / 2.0, (at.top + at.bottom) / 2.0)
 }
 
+/// Positions are rounded to a tenth of a pixel.
 fn near(a: f64, b: f64) -> bool {
-    (a - b).abs() < 0.01
+    (a - b).abs() < 0.25
 }
 
-fn check_legible(figure: impl Into<Figure>) -> Canvas {
-    let canvas = figure.into().draw().unwrap();
-    let texts = canvas.texts();
-    for (index, (first, a)) in texts.iter().enumerate() {
-        for (second, b) in &texts[..index] {
+fn check_legible(figure: impl Into<Figure>) -> Drawing {
+    let drawing = Drawing::read(&figure.into().to_svg().unwrap());
+    let (width, height) = (drawing.tree.size().width().into(), drawing.tree.size().height().into());
+    for (index, (first, a)) in drawing.texts.iter().enumerate() {
+        assert!(0.0 < a.left && a.right < width && 0.0 < a.top && a.bottom < height, "{first:?} is clipped");
+        for (second, b) in &drawing.texts[..index] {
             let overlap = (a.right.min(b.right) - a.left.max(b.left)).min(a.bottom.min(b.bottom) - a.top.max(b.top));
-            assert!(overlap < 0.01, "{first:?} at {a:?} overlaps {second:?} at {b:?}");
+            assert!(overlap < 0.25, "{first:?} at {a:?} overlaps {second:?} at {b:?}");
         }
     }
-    canvas
+    drawing
 }
 
 #[test]
 fn bars_end_at_their_values_and_zero_differs_from_missing() {
     let panel = BarPanel::new(Axis::new("y").up_to(100.0), [BarSeries::new("", [Some(60.0), Some(0.0), None])]);
-    let canvas = check_legible(BarChart::new(["a", "b", "c"], [panel]));
-    let [sixty, zero] = canvas.fills(palette::series(0))[..] else { panic!("two of the three have a bar") };
-    assert!(near(sixty.top, centre(&canvas, "60").1) && near(sixty.bottom, centre(&canvas, "0").1));
-    assert!(near((sixty.left + sixty.right) / 2.0, centre(&canvas, "a").0));
-    assert!(near(zero.bottom - zero.top, 2.0));
-    assert!(near(centre(&canvas, "n/a").0, centre(&canvas, "c").0));
+    let drawing = check_legible(BarChart::new(["a", "b", "c"], [panel]));
+    let [sixty] = drawing.fills(palette::series(0))[..] else { panic!("one bar") };
+    let [zero] = drawing.strokes(palette::series(0))[..] else { panic!("one stroke, for the zero") };
+    assert!(near(sixty.top, centre(&drawing, "60").1) && near(sixty.bottom, centre(&drawing, "0").1));
+    assert!(near((sixty.left + sixty.right) / 2.0, centre(&drawing, "a").0));
+    assert!(near(zero[0].1, sixty.bottom) && near((zero[0].0 + zero[1].0) / 2.0, centre(&drawing, "b").0));
+    assert!(near(centre(&drawing, "n/a").0, centre(&drawing, "c").0));
 }
 
 #[test]
 fn a_curve_starts_at_the_origin_and_rises_at_its_tests() {
     let curve = Curve::new("", [40.0, 100.0]).tests(["T7", "T2"]);
-    let canvas = check_legible(Curves::new("x", Axis::new("y"), [curve]));
-    let [origin, first, second] = *canvas.strokes(palette::series(0))[0] else { panic!("three points") };
-    assert!(near(origin.0, 0.0) && near(origin.1, centre(&canvas, "0").1));
-    assert!(near(first.0, centre(&canvas, "T7").0) && near(first.1, centre(&canvas, "40").1));
-    assert!(near(second.0, centre(&canvas, "T2").0) && near(second.1, centre(&canvas, "100").1));
+    let drawing = check_legible(Curves::new("x", Axis::new("y"), [curve]));
+    let [origin, first, second] = *drawing.strokes(palette::series(0))[0] else { panic!("three points") };
+    assert!(near(origin.0, drawing.strokes(GREY)[0][0].0) && near(origin.1, centre(&drawing, "0").1));
+    assert!(near(first.0, centre(&drawing, "T7").0) && near(first.1, centre(&drawing, "40").1));
+    assert!(near(second.0, centre(&drawing, "T2").0) && near(second.1, centre(&drawing, "100").1));
 }
 
 #[test]
 fn a_merge_joins_its_leaves_at_its_height_in_its_clusters_colour() {
     let tree = Dendrogram::new(Axis::new("d"), ["a", "b", "c"], [(2, 0, 0.2), (1, 3, 1.0)]);
-    let canvas = check_legible(tree.cluster("C1", [0, 2]).threshold("cut", 0.6));
-    let [a, c, b] = ["a", "c", "b"].map(|leaf| centre(&canvas, leaf).1);
+    let drawing = check_legible(tree.cluster("C1", [0, 2]).threshold("cut", 0.6));
+    let [a, c, b] = ["a", "c", "b"].map(|leaf| centre(&drawing, leaf).1);
     assert!(a < c && c < b);
-    let joint = canvas.strokes(palette::series(0))[2];
-    assert!(near(joint[0].0, centre(&canvas, "0.2").0) && near(joint[0].1, c) && near(joint[1].1, a));
-    assert!(near(canvas.strokes(GREY).last().unwrap()[0].0, centre(&canvas, "1.0").0));
-    assert!(near(canvas.strokes(INK).last().unwrap()[0].0, centre(&canvas, "0.6").0));
+    let joint = drawing.strokes(palette::series(0))[2];
+    assert!(near(joint[0].0, centre(&drawing, "0.2").0) && near(joint[0].1, c) && near(joint[1].1, a));
+    assert!(near(drawing.strokes(GREY).last().unwrap()[0].0, centre(&drawing, "1.0").0));
+    assert!(near(drawing.strokes(INK)[0][0].0, centre(&drawing, "0.6").0));
 }
 
 #[test]
@@ -71,11 +76,11 @@ fn a_loop_runs_down_and_returns_by_a_back_edge_with_the_exit_last() {
     let exit = graph.node(NodeShape::Terminal, "exit");
     let body = graph.node(NodeShape::Statement, "body");
     graph.edge(head, body, "T").edge(head, exit, "F").edge(body, head, "");
-    let canvas = check_legible(graph);
-    let [head, body, exit] = ["head", "body", "exit"].map(|node| centre(&canvas, node).1);
+    let drawing = check_legible(graph);
+    let [head, body, exit] = ["head", "body", "exit"].map(|node| centre(&drawing, node).1);
     assert!(head < body && body < exit);
-    let [back] = canvas.strokes(palette::series(0))[..] else { panic!("one back edge") };
-    assert!(back[0].1 > back[back.len() - 1].1);
+    let [arrowhead] = drawing.fills(palette::series(0))[..] else { panic!("one back edge") };
+    assert!(drawing.strokes(palette::series(0))[0][0].1 > arrowhead.bottom);
 }
 
 #[test]
@@ -147,10 +152,10 @@ proptest! {
         for (from, to, label) in edges {
             graph.edge(from % nodes.len(), to % nodes.len(), label);
         }
-        let canvas = check_legible(graph);
-        let boxes = canvas.fills(palette::tint(palette::series(0), 0.9));
+        let drawing = check_legible(graph);
+        let boxes = drawing.fills(palette::tint(palette::series(0), 0.9));
         assert_eq!(boxes.len(), nodes.len());
-        for line in [INK, palette::series(0)].into_iter().flat_map(|colour| canvas.strokes(colour)) {
+        for line in [INK, palette::series(0)].into_iter().flat_map(|colour| drawing.strokes(colour)) {
             for (x, y) in line.windows(2).map(|ends| ((ends[0].0 + ends[1].0) / 2.0, (ends[0].1 + ends[1].1) / 2.0)) {
                 let inside = boxes.iter().any(|b| (b.left..b.right).contains(&x) && b.top + 0.1 < y && y < b.bottom - 0.1);
                 assert!(!inside, "an edge passes through a node at ({x}, {y})");
