@@ -1,10 +1,9 @@
 //! `suitelab completions`.
 
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 use serde_json::json;
 
-use crate::Arguments;
 use crate::output::Output;
 
 #[derive(Args)]
@@ -14,10 +13,10 @@ pub(crate) struct Completions {
 }
 
 impl Completions {
-    pub(crate) fn execute(&self) -> Output {
+    pub(crate) fn execute(&self, mut command: Command) -> Output {
         // The generator panics on a closed pipe, so it writes to memory.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Arguments::command(), "suitelab", &mut script);
+        clap_complete::generate(self.shell, &mut command, "suitelab", &mut script);
         let script = String::from_utf8_lossy(&script);
         Output::new(vec![script.trim_end().to_owned()], json!({ "script": script }))
     }

@@ -3,27 +3,31 @@
 mod bundled;
 mod compare;
 mod completions;
+mod engine;
 mod export;
 mod import;
 mod init;
 mod list;
+mod log;
 mod measure;
 mod merge;
 mod optimize;
 mod output;
 mod progress;
 mod repeats;
-mod result_folder;
+mod report;
+mod reproduce;
+mod run;
 mod score;
 mod select;
-mod shard;
 mod slurm;
-mod study;
+mod tally;
+mod target;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 use suitelab_model::{Error, ErrorKind, Result, Task};
 
 use crate::output::Output;
@@ -40,13 +44,16 @@ struct Arguments {
     /// Print the result as JSON
     #[arg(long, global = true)]
     json: bool,
+    /// Tell on stderr what happens; twice, also each command that is run
+    #[arg(long, short, global = true, action = ArgAction::Count)]
+    verbose: u8,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Run every bundled study
     #[command(after_help = "Example:\n  suitelab reproduce --out results")]
-    Reproduce(bundled::Reproduce),
+    Reproduce(reproduce::Reproduce),
     /// Write a starter study, ready to run
     #[command(after_help = "Example:\n  suitelab init my-study && suitelab run my-study/study.toml")]
     Init(init::Init),
@@ -55,7 +62,7 @@ enum Command {
     Schema,
     /// Run a study and draw its report
     #[command(after_help = "Example:\n  suitelab run study.toml --out results --seed 7")]
-    Run(study::Run),
+    Run(run::Run),
     /// Join the parts that `run --shard` made into a study's results
     #[command(
         after_help = "Example:\n  suitelab run study.toml --shard 1/2 && suitelab run study.toml --shard 2/2\n  \
@@ -64,7 +71,7 @@ enum Command {
     Merge(merge::Merge),
     /// Draw a report again from its stored trials
     #[command(after_help = "Example:\n  suitelab report results")]
-    Report(result_folder::Report),
+    Report(report::Report),
     /// List techniques, criteria and mutation operators
     #[command(after_help = "Example:\n  suitelab list --json")]
     List,
@@ -113,7 +120,8 @@ fn execute(arguments: &Arguments) -> Result<Output> {
         return Err(Error::input(format!("--jobs is {jobs}")).help(format!("choose 1 to {MAX_JOBS}")));
     }
     rayon::ThreadPoolBuilder::new().num_threads(jobs).build_global().map_err(Error::system)?;
-    let progress = progress::Bars::default();
+    log::show_events(arguments.verbose);
+    let progress = progress::Bars::new(arguments.verbose == 0);
     match &arguments.command {
         Command::Reproduce(command) => command.execute(&progress),
         Command::Init(command) => command.execute(),
@@ -131,7 +139,7 @@ fn execute(arguments: &Arguments) -> Result<Output> {
         Command::Evaluate(command) => command.execute(),
         Command::Compare(command) => command.execute(),
         Command::Repeats(command) => command.execute(arguments.json),
-        Command::Completions(command) => Ok(command.execute()),
+        Command::Completions(command) => Ok(command.execute(Arguments::command())),
     }
 }
 
@@ -148,8 +156,6 @@ fn main() -> ExitCode {
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     use super::*;
 
     #[test]

@@ -6,15 +6,14 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::{Map, Value, json};
-use suitelab_efsm::{MODEL_FILE, Model};
 use suitelab_formats::{Files, dataset_files};
 use suitelab_model::details::AuditCell;
 use suitelab_model::{Dataset, Error, Matrix, Progress, Result};
-use suitelab_runner::{Ingredients, Options, SampleSize, default_cache, has_sir_layout, measure_with_ingredients};
+use suitelab_pipeline::Source;
+use suitelab_runner::SampleSize;
 
+use crate::engine::EngineArguments;
 use crate::output::{Output, counted};
-
-const SUBJECT_FILE: &str = "subject.toml";
 
 #[derive(Args)]
 pub(crate) struct Measure {
@@ -30,106 +29,22 @@ pub(crate) struct Measure {
     #[arg(long, value_name = "N")]
     sample: Option<usize>,
     #[command(flatten)]
-    engine: Engine,
-}
-
-/// The options of every command that measures.
-#[derive(Args)]
-pub(crate) struct Engine {
-    /// Measure again, and neither read nor write the cache ($SUITELAB_CACHE, else ~/.cache/suitelab)
-    #[arg(long)]
-    no_cache: bool,
-}
-
-impl Engine {
-    pub(crate) fn measure(&self, subjects: &[PathBuf], progress: &dyn Progress) -> Result<Vec<Dataset>> {
-        self.measure_with(Options::default(), subjects, progress)
-    }
-
-    /// These options, to append to a command.
-    pub(crate) fn words(&self) -> &'static str {
-        if self.no_cache { " --no-cache" } else { "" }
-    }
-
-    pub(crate) fn measure_with(
-        &self,
-        options: Options,
-        subjects: &[PathBuf],
-        progress: &dyn Progress,
-    ) -> Result<Vec<Dataset>> {
-        let mut models = Vec::new();
-        let mut programs = Vec::new();
-        for path in subjects {
-            models.push(match Kind::of(path)? {
-                Kind::Model(folder) => Some(Model::load(folder)?.measure()?),
-                Kind::Program => {
-                    programs.push(path.clone());
-                    None
-                }
-            });
-        }
-        let mut programs = self.measure_programs(options, &programs, progress)?.into_iter().map(|(dataset, _)| dataset);
-        Ok(models.into_iter().filter_map(|model| model.or_else(|| programs.next())).collect())
-    }
-
-    pub(crate) fn measure_programs(
-        &self,
-        mut options: Options,
-        programs: &[PathBuf],
-        progress: &dyn Progress,
-    ) -> Result<Vec<(Dataset, Ingredients)>> {
-        options.cache = default_cache().filter(|_| !self.no_cache);
-        if !programs.is_empty() && !suitelab_runner::confines_files() {
-            crate::output::to_stderr(
-                "warning: this kernel has no Landlock, so a faulty version can change or delete any file that you can",
-            );
-        }
-        measure_with_ingredients(programs, &options, progress)
-    }
-}
-
-/// What there is to measure.
-pub(crate) enum Kind<'a> {
-    Program,
-    /// With its folder.
-    Model(&'a Path),
-}
-
-impl<'a> Kind<'a> {
-    /// The path is a folder, or the file that describes it.
-    pub(crate) fn of(path: &'a Path) -> Result<Self> {
-        if path.ends_with(SUBJECT_FILE) {
-            return Ok(Self::Program);
-        }
-        if let Some(folder) = path.parent().filter(|_| path.ends_with(MODEL_FILE)) {
-            return Ok(Self::Model(folder));
-        }
-        let refuse = |problem: &str, help| Err(Error::input(format!("{} {problem}", path.display())).help(help));
-        match [SUBJECT_FILE, MODEL_FILE].map(|name| path.join(name).is_file()) {
-            [true, false] => Ok(Self::Program),
-            [false, true] => Ok(Self::Model(path)),
-            [true, true] => refuse("has both a subject.toml and a model.toml", "move one to a folder of its own"),
-            [false, false] if has_sir_layout(path) => Ok(Self::Program),
-            [false, false] => refuse(
-                "has no subject.toml or model.toml",
-                "name a folder with one of them; in a study, a folder of matrices belongs in datasets = […]",
-            ),
-        }
-    }
+    engine: EngineArguments,
 }
 
 impl Measure {
     pub(crate) fn execute(&self, progress: &dyn Progress) -> Result<Output> {
         Files::check_writable(&self.out)?;
-        let mut options = Options::default();
-        options.audit = self.audit.map_or(0, NonZeroUsize::get);
-        options.sample = self.sample.map(SampleSize::Count);
-        if (self.audit.is_some() || self.sample.is_some()) && matches!(Kind::of(&self.subject)?, Kind::Model(_)) {
+        let mut engine = self.engine.engine();
+        engine.options.audit = self.audit.map_or(0, NonZeroUsize::get);
+        engine.options.sample = self.sample.map(SampleSize::Count);
+        let source = Source::to_measure(&self.subject)?;
+        if (self.audit.is_some() || self.sample.is_some()) && matches!(source, Source::Model(_)) {
             return Err(Error::input("a model has no builds to audit, and no mutants to sample")
                 .in_file(&self.subject)
                 .help("leave out --audit and --sample"));
         }
-        let dataset = self.engine.measure_with(options, std::slice::from_ref(&self.subject), progress)?.remove(0);
+        let dataset = source.load(&self.subject.to_string_lossy(), &engine, progress)?.dataset;
         dataset_files(&dataset)?.write_to(&self.out)?;
         let is_unaudited = self.audit.is_some() && dataset.details.audit.is_empty();
         let warning = is_unaudited.then(|| "there is no valid mutant to audit".to_owned());

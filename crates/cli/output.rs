@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::Value;
 use suitelab_model::{Error, Result};
+pub(crate) use suitelab_pipeline::words::{counted, shell_word};
 
 /// A command's result in both forms.
 pub(crate) struct Output {
@@ -90,17 +91,4 @@ impl Output {
 /// Unlike `eprintln!`, this does not panic when stderr is closed.
 pub(crate) fn to_stderr(line: &str) {
     let _ = writeln!(io::stderr(), "{line}");
-}
-
-/// A count with its noun, such as "1 test" or "2 tests".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// A word as a shell needs it typed.
-pub(crate) fn shell_word(word: &str) -> String {
-    if !word.is_empty() && word.chars().all(|letter| letter.is_alphanumeric() || "._-/+".contains(letter)) {
-        return word.to_owned();
-    }
-    format!("'{}'", word.replace('\'', r"'\''"))
 }

@@ -5,11 +5,13 @@ use suitelab_model::Progress;
 
 pub(crate) struct Bars(ProgressBar);
 
-impl Default for Bars {
-    fn default() -> Self {
+impl Bars {
+    /// Bars that are not shown leave stderr to a log.
+    pub(crate) fn new(are_shown: bool) -> Self {
         let style =
             ProgressStyle::with_template("{msg:40!} {wide_bar} {pos}/{len} {elapsed}").expect("a valid template");
-        Self(ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear))
+        let bar = if are_shown { ProgressBar::no_length() } else { ProgressBar::hidden() };
+        Self(bar.with_style(style).with_finish(ProgressFinish::AndClear))
     }
 }
 

@@ -6,11 +6,14 @@ use std::path::{Path, PathBuf};
 use std::process::{self, Child, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use suitelab_formats::{dataset_files, read_test_list};
+use suitelab_formats::{dataset_files, decode_text, read_test_list};
 use suitelab_model::{Error, Result};
 use suitelab_optimizers::{Problem, Technique};
+use wait_timeout::ChildExt;
 
 const MAX_OUTPUT: u64 = 256 << 20;
+/// How often the size of its output is looked at.
+const SIZE_CHECK: Duration = Duration::from_millis(20);
 const QUOTED_CHARS: usize = 200;
 
 /// Runs `words DATASET SEED options…` in `folder`, and reads test names from its stdout.
@@ -54,6 +57,7 @@ impl Command {
                 Ok(())
             });
         }
+        tracing::debug!("{command:?}");
         let mut child =
             command.spawn().map_err(|error| Error::input(format!("cannot start {}: {error}", self.words[0])))?;
         let status = self.wait(&mut child, [&stdout, &stderr]);
@@ -63,7 +67,7 @@ impl Command {
 
         let status = status?;
         if !status.success() {
-            let said = String::from_utf8_lossy(&std::fs::read(&stderr).unwrap_or_default()).into_owned();
+            let said = decode_text(&std::fs::read(&stderr).unwrap_or_default());
             let last: String = said.trim().lines().last().unwrap_or("no message").chars().take(QUOTED_CHARS).collect();
             return Err(Error::input(format!("it failed with {status}: {last}")));
         }
@@ -73,7 +77,7 @@ impl Command {
     fn wait(&self, child: &mut Child, outputs: [&Path; 2]) -> Result<ExitStatus> {
         let start = Instant::now();
         loop {
-            let status = child.try_wait().map_err(Error::system)?;
+            let status = child.wait_timeout(SIZE_CHECK).map_err(Error::system)?;
             if outputs.iter().any(|path| path.metadata().is_ok_and(|file| file.len() > MAX_OUTPUT)) {
                 return Err(Error::input("it printed more than 256 MiB"));
             }
@@ -82,7 +86,7 @@ impl Command {
                 None if start.elapsed() > self.timeout => {
                     return Err(Error::input(format!("it timed out after {} s", self.timeout.as_secs_f64())));
                 }
-                None => std::thread::sleep(Duration::from_millis(2)),
+                None => {}
             }
         }
     }

@@ -22,11 +22,11 @@ pub mod fault_sets;
 mod gap;
 mod judge;
 mod migration;
-mod portion;
 mod repeat;
 mod results;
 mod run;
 mod shard;
+mod shard_trials;
 mod split;
 mod stored;
 mod study;
@@ -40,15 +40,15 @@ pub use budget::Budget;
 pub use family::{Relative, relate};
 pub use gap::Objective;
 pub use judge::Judge;
-pub use portion::Portion;
 pub use results::{Paired, Results};
 pub use run::{finish, run};
 pub use shard::Shard;
+pub use shard_trials::ShardTrials;
 pub use split::Split;
 pub use study::exhibit;
 pub use study::{
-    Design, Hypothesis, Output, Paper, Printed, PrintedRow, PrintedValues, Programs, Reading, Slurm, Source,
-    StatisticalTest, Statistics, Study, Technique, schema,
+    Design, Hypothesis, Output, Paper, Printed, PrintedRow, PrintedValues, Programs, Reading, Slurm, SourceEntry,
+    SourceKey, StatisticalTest, Statistics, Study, Technique, schema,
 };
 pub use subject::Subject;
 pub use suite_files::SuiteFiles;

@@ -6,11 +6,11 @@ use suitelab_model::{Error, FaultSet, Matrix, Metric, Progress, Result};
 
 use crate::results::Chosen;
 use crate::trials::run_trials;
-use crate::{Judge, Portion, Results, Study, Subject, Suite, Technique, caveats, fault_sets};
+use crate::{Judge, Results, ShardTrials, Study, Subject, Suite, Technique, caveats, fault_sets};
 
 const MAX_TRIALS: usize = 50_000_000;
 
-/// One subject's share of the study, checked before any trial runs.
+/// What the study does on one subject, checked before any trial runs.
 pub(crate) struct Plan<'a> {
     pub subject: &'a Subject,
     pub judge: Judge<'a>,
@@ -23,11 +23,11 @@ pub fn run(study: Study, subjects: Vec<Subject>, progress: &dyn Progress) -> Res
     finish(study, subjects, Vec::new(), progress)
 }
 
-/// As [`run`], but takes the trials that the portions hold, which must be of this study and these subjects.
+/// As [`run`], but takes the trials that shards have run, which must be of this study and these subjects.
 pub fn finish(
     study: Study,
     subjects: Vec<Subject>,
-    mut portions: Vec<Portion>,
+    mut of_shards: Vec<ShardTrials>,
     progress: &dyn Progress,
 ) -> Result<Results> {
     let subjects: Vec<Subject> = subjects.into_iter().map(|subject| subject.in_study(&study)).collect();
@@ -46,12 +46,12 @@ pub fn finish(
         let error = Error::input(format!("the study has {total} trials, and the limit is {MAX_TRIALS}"));
         return Err(error.in_file(study.file.path()).help("draw fewer suites, or split the study"));
     }
-    progress.start(&study.title, total.saturating_sub(portions.iter().map(Portion::trials).sum()) as u64);
+    progress.start(&study.title, total.saturating_sub(of_shards.iter().map(ShardTrials::trials).sum()) as u64);
 
     let (mut trials, mut chosen) = (Vec::with_capacity(total), Vec::new());
     for plan in &plans {
-        let own = portions.extract_if(.., |portion| portion.subject == plan.subject.name);
-        let mut done: Vec<_> = own.flat_map(|portion| portion.restore(&study, plan)).collect();
+        let own = of_shards.extract_if(.., |trials| trials.subject == plan.subject.name);
+        let mut done: Vec<_> = own.flat_map(|trials| trials.restore(&study, plan)).collect();
         let known: HashSet<_> = done.iter().map(|(place, _)| *place).collect();
         done.extend(run_trials(&study, plan, |place| !known.contains(&place), progress)?);
         done.sort_by_key(|(place, _)| *place);
@@ -85,6 +85,7 @@ fn notes(study: &Study, subject: &Subject) -> Vec<Option<Arc<str>>> {
 }
 
 pub(crate) fn plan<'a>(study: &Study, subject: &'a Subject, sets: Vec<Option<FaultSet>>) -> Result<Plan<'a>> {
+    study.check_supplied()?;
     let place = |line| move |error: Error| error.context(&subject.name).at(study.file.path(), line);
     let dataset = &*subject.dataset;
     for technique in study.techniques.iter().filter(|_| !study.skip_inapplicable) {

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use suitelab_model::{Error, Result};
 
-/// One of several parts of some work, written `K/N` with K from 1.
+/// One of the N slices of some work, written `K/N` with K from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shard {
     index: usize,

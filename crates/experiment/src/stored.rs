@@ -1,6 +1,6 @@
 //! What a result folder keeps beside its trials, so that the report can be drawn again.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use suitelab_formats::{Files, TomlFile, dataset_files, read_records, read_stored
 use suitelab_model::{Error, FaultSet, Result, Trial};
 
 use crate::results::Chosen;
-use crate::study::Folders;
+use crate::study::{Folders, Needs};
 use crate::{Results, Study, Subject, fault_sets, migration};
 
 const FORMAT_VERSION: u32 = 2;
@@ -26,6 +26,9 @@ struct Run {
     /// Text, as TOML has no integers past 2^63.
     seed: String,
     subjects: Vec<Arc<str>>,
+    /// The techniques that a Rust program supplied, by label.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    custom: BTreeMap<String, Needs>,
 }
 
 /// One test of a trial's choice; the rows of a trial stand together, in its order.
@@ -60,6 +63,7 @@ impl Results {
             study: self.study.file.path().file_name().unwrap_or_default().to_string_lossy().into_owned(),
             seed: self.study.seed.to_string(),
             subjects: self.subjects.iter().map(|subject| subject.name.clone()).collect(),
+            custom: self.study.needs(),
         };
         let mut files = Files::default();
         files.add(RUN, toml::to_string(&run).map_err(Error::system)?);
@@ -110,6 +114,7 @@ impl Results {
             study.map_err(|error| error.context(format!("in the copy {}", folder.join(STUDY).display())))?;
         study.seed = run.seed.parse().map_err(|error| Error::input(error).context("seed").in_file(file.path()))?;
         study.restore_suites(folder)?;
+        study.restore_needs(&run.custom);
 
         let load = |name: &Arc<str>| Ok(read_subject(folder, name)?.in_study(&study));
         let subjects: Vec<Subject> = run.subjects.iter().map(load).collect::<Result<_>>()?;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use suitelab_formats::{Files, Listed, TestLists, read_records, read_text, write_records};
 use suitelab_model::{Dataset, Error, Result};
 
-use crate::{Source, Study, Subject, Suites};
+use crate::{SourceEntry, SourceKey, Study, Subject, Suites};
 
 /// Stands for the subject's name in a pattern.
 const PLACEHOLDER: &str = "{subject}";
@@ -54,9 +54,12 @@ impl SuiteFiles {
     }
 
     /// Reads each source's files. `beside_study` is the folder of the study's file.
-    pub(crate) fn read(&mut self, beside_study: &Path, sources: &[Source]) -> Result<()> {
+    pub(crate) fn read(&mut self, beside_study: &Path, sources: &[SourceEntry]) -> Result<()> {
         for source in sources {
-            let own = if source.trace.is_some() { source.path.parent().unwrap_or(beside_study) } else { &source.path };
+            let own = match source.key {
+                SourceKey::Subjects | SourceKey::Datasets => &source.path,
+                SourceKey::Traces(_) => source.path.parent().unwrap_or(beside_study),
+            };
             let base = if self.pattern.contains(PLACEHOLDER) { beside_study } else { own };
             let read = |(name, path): (String, PathBuf)| {
                 Ok(SuiteFile { name, content: Content::Text { text: read_text(&path)?, path } })

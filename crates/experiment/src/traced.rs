@@ -15,7 +15,7 @@ use suitelab_traces::{browser, dataset, find_repeats, read_trace};
 use crate::Subject;
 
 /// A trace to run on.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct TraceSource {
     /// Robot Framework's output.xml, a plain trace file, or a .toml file with the parameters of a synthetic trace.

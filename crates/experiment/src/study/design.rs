@@ -9,7 +9,7 @@ use toml::Spanned;
 
 use super::file::SuitesTable;
 use super::suites;
-use crate::{Source, Suites};
+use crate::{SourceEntry, Suites};
 
 /// One way to draw suites. Results under different designs are never averaged together.
 #[derive(Clone, Debug)]
@@ -31,7 +31,7 @@ pub(super) fn check_all(
     file: &TomlFile,
     single: Option<Spanned<SuitesTable>>,
     listed: Vec<Spanned<SuitesTable>>,
-    sources: &[Source],
+    sources: &[SourceEntry],
 ) -> Result<Vec<Design>> {
     let is_listed = !listed.is_empty();
     if let Some(single) = single.as_ref().filter(|_| is_listed) {

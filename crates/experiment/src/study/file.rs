@@ -147,6 +147,8 @@ pub(super) struct TechniqueTable {
     pub technique: Option<Spanned<OneOrMany<String>>>,
     /// In place of `technique`, your own program and its arguments. It gets a dataset folder and a seed, and prints test names.
     pub command: Option<Vec<String>>,
+    /// In place of `technique`, the name under which your Rust program supplies a technique.
+    pub custom: Option<String>,
     /// Seconds that one run of the command may take; by default 60.
     pub timeout: Option<f64>,
     /// Its name in the results; by default the technique's.

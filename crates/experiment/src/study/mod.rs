@@ -1,5 +1,6 @@
 //! A study, checked and ready to run.
 
+mod custom;
 mod design;
 pub mod exhibit;
 mod file;
@@ -18,6 +19,7 @@ mod technique;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use custom::Needs;
 pub use design::Design;
 use file::StudyFile;
 pub use hypothesis::Hypothesis;
@@ -28,7 +30,7 @@ pub use reading::Reading;
 pub use schema::schema;
 pub use slurm::Slurm;
 pub(crate) use sources::Folders;
-pub use sources::Source;
+pub use sources::{SourceEntry, SourceKey};
 pub use statistics::{StatisticalTest, Statistics};
 use suitelab_formats::TomlFile;
 use suitelab_model::{Error, FaultSet, Metric, Result, Task, distinct};
@@ -50,7 +52,7 @@ pub struct Study {
     /// Every random choice derives from it.
     pub seed: u64,
     /// Its subjects, datasets and traces, in order.
-    pub sources: Vec<Source>,
+    pub sources: Vec<SourceEntry>,
     /// Which subjects count as one in the statistics.
     pub programs: Programs,
     /// A technique without criteria of its own reads the first of these that a dataset has.

@@ -7,7 +7,7 @@ use suitelab_model::{Error, Result};
 use suitelab_stats::mean;
 use toml::Spanned;
 
-use super::Source;
+use super::SourceEntry;
 
 /// The units of a study's statistics. A subject that is not listed is a program of its own name.
 #[derive(Clone, Debug, Default)]
@@ -20,7 +20,7 @@ impl Programs {
     pub(super) fn check(
         file: &TomlFile,
         table: BTreeMap<String, Vec<Spanned<String>>>,
-        sources: Option<&[Source]>,
+        sources: Option<&[SourceEntry]>,
     ) -> Result<Self> {
         let mut by_subject = BTreeMap::new();
         for (program, subjects) in table {

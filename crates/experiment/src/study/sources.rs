@@ -8,20 +8,29 @@ use toml::Spanned;
 
 use crate::TraceSource;
 
-/// Where a subject's data comes from.
+/// A folder or a file that a study names. Nothing of it is read yet.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Source {
+pub struct SourceEntry {
     /// The subject's name, which is its folder's.
     pub name: String,
     /// The folder, or a trace's file.
     pub path: PathBuf,
-    /// Whether the folder holds a program to measure, and not a dataset.
-    pub is_program: bool,
-    /// How to read it, if it is a trace.
-    pub trace: Option<TraceSource>,
+    /// The key that lists it.
+    pub key: SourceKey,
     /// The line of the study that names it.
     pub line: usize,
+}
+
+/// The keys of a study that list its sources.
+#[derive(Clone, Debug, PartialEq)]
+pub enum SourceKey {
+    /// `subjects`: something to measure.
+    Subjects,
+    /// `datasets`.
+    Datasets,
+    /// `traces`, with how to read this one.
+    Traces(TraceSource),
 }
 
 /// Which folders a study gets.
@@ -40,12 +49,11 @@ pub(super) fn listed(
     subjects: &[Spanned<String>],
     datasets: &[Spanned<String>],
     traces: &[Spanned<TraceSource>],
-) -> Result<Vec<Source>> {
+) -> Result<Vec<SourceEntry>> {
     let base = file.path().parent().unwrap_or(Path::new(""));
-    let mut sources: Vec<Source> = Vec::new();
-    for (entry, is_program) in
-        subjects.iter().map(|entry| (entry, true)).chain(datasets.iter().map(|entry| (entry, false)))
-    {
+    let mut sources: Vec<SourceEntry> = Vec::new();
+    let subjects = subjects.iter().map(|entry| (entry, SourceKey::Subjects));
+    for (entry, key) in subjects.chain(datasets.iter().map(|entry| (entry, SourceKey::Datasets))) {
         let line = file.line(entry.span().start);
         // "." has no name of its own, and the name of the folder around it would make results depend on where they are.
         let name = Path::new(entry.get_ref()).file_name().map_or("subject".into(), |name| name.to_string_lossy());
@@ -59,7 +67,7 @@ pub(super) fn listed(
                 let error = Error::input(format!("two subjects are named \"{name}\"")).at(file.path(), line);
                 return Err(error.help("a subject takes its folder's name; rename one folder"));
             }
-            sources.push(Source { name, path, is_program, trace: None, line });
+            sources.push(SourceEntry { name, path, key: key.clone(), line });
         }
     }
     for entry in traces {
@@ -72,7 +80,7 @@ pub(super) fn listed(
             let error = Error::input(format!("a trace cannot be named \"{name}\"")).at(file.path(), line);
             return Err(error.help("give it a name of its own, without / or #, as in name = \"nightly\""));
         }
-        sources.push(Source { name, path, is_program: false, trace: Some(trace.clone()), line });
+        sources.push(SourceEntry { name, path, key: SourceKey::Traces(trace.clone()), line });
     }
     if sources.is_empty() {
         return Err(Error::input("the study has nothing to run on").at(file.path(), 1).help(
@@ -82,10 +90,10 @@ pub(super) fn listed(
     Ok(sources)
 }
 
-pub(super) fn within(folder: &Path) -> Result<Vec<Source>> {
+pub(super) fn within(folder: &Path) -> Result<Vec<SourceEntry>> {
     Ok(subfolders(folder)?
         .into_iter()
-        .map(|(name, path)| Source { name, path, is_program: false, trace: None, line: 1 })
+        .map(|(name, path)| SourceEntry { name, path, key: SourceKey::Datasets, line: 1 })
         .collect())
 }
 

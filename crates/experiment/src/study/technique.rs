@@ -8,6 +8,7 @@ use suitelab_model::{Error, Result, Task};
 use suitelab_optimizers::{Configured, Options, Value};
 use toml::Spanned;
 
+use super::custom::Needs;
 use super::file::{OneOrMany, TechniqueTable};
 use super::sweep::{self, Setting};
 use crate::command::Command;
@@ -29,6 +30,8 @@ pub struct Technique {
     pub budget: Option<Budget>,
     /// The program and its arguments, where the technique is the user's own.
     pub command: Option<Vec<String>>,
+    /// The name under which a Rust program [supplies](crate::Study::supply) it, if one does.
+    pub custom: Option<String>,
     /// The criteria that the study gives it; empty for its defaults.
     pub criteria: Vec<String>,
     /// The options that the study gives it.
@@ -36,6 +39,7 @@ pub struct Technique {
     /// The technique itself.
     pub configured: Configured,
     pub(crate) line: usize,
+    pub(super) supplied: Option<Needs>,
 }
 
 impl Technique {
@@ -47,7 +51,7 @@ impl Technique {
     /// What it reads and the subject lacks, if anything.
     pub fn inapplicable_to(&self, subject: &Subject) -> Option<String> {
         let error = self.configured.check(&subject.dataset).err()?;
-        error.to_string().lines().next().map(String::from)
+        Some(error.message().to_owned())
     }
 
     /// That it, or its budget, counted each of the subject's tests as 1 for lack of costs.
@@ -72,7 +76,7 @@ impl std::fmt::Debug for Technique {
 }
 
 /// Lets a technique read the study's preferred criteria, if it has none of its own or asks for them.
-fn preferring(configured: Configured, criteria: &[String], preferred: &[String]) -> Configured {
+pub(super) fn preferring(configured: Configured, criteria: &[String], preferred: &[String]) -> Configured {
     let has_none = criteria.is_empty() && configured.info().default_criteria.is_empty();
     if !preferred.is_empty() && (has_none || criteria == [PREFERRED]) {
         configured.preferring(preferred)
@@ -115,13 +119,17 @@ pub(super) fn check_all(
 fn check(file: &TomlFile, line: usize, task: Task, table: &TechniqueTable, setting: Setting) -> Result<Technique> {
     let Setting { technique: name, criteria, budget, grid, .. } = setting;
     let configure = |options: &Options, line| {
-        let configured = match (&table.technique, &table.command) {
-            (Some(_), None) if table.timeout.is_none() => Configured::new(task, &name, &criteria, options),
-            (None, Some(words)) => {
-                command(file, words, options, table.timeout).map(|it| Configured::custom(task, &criteria, it))
+        let configured = match (&table.technique, &table.command, &table.custom) {
+            (Some(_), None, None) if table.timeout.is_none() => Configured::new(task, &name, &criteria, options),
+            (None, Some(words), None) => {
+                command(file, words, options, table.timeout).map(|command| Configured::custom(task, &criteria, command))
             }
-            _ => Err(Error::input("the table needs either a technique or a command")
-                .help("add technique = … or command = […], not both; only a command has a timeout")),
+            (None, None, Some(_)) if table.timeout.is_none() => {
+                Ok(Configured::custom(task, &criteria, Needs::default()))
+            }
+            _ => Err(Error::input("the table needs either a technique or a command").help(
+                "add one of technique = …, command = […] and, for Rust, custom = …; only a command has a timeout",
+            )),
         };
         configured.map_err(|error| error.at(file.path(), line))
     };
@@ -136,7 +144,8 @@ fn check(file: &TomlFile, line: usize, task: Task, table: &TechniqueTable, setti
         };
     }
     let configured = configured?;
-    let stem = table.label.as_ref().or(table.command.as_ref().and_then(|words| words.last())).unwrap_or(&name);
+    let own_name = table.custom.as_ref().or(table.command.as_ref().and_then(|words| words.last()));
+    let stem = table.label.as_ref().or(own_name).unwrap_or(&name);
     if stem.trim().is_empty() {
         return Err(Error::input("the label is empty").at(file.path(), line).help("write one, or remove the key"));
     }
@@ -153,6 +162,8 @@ fn check(file: &TomlFile, line: usize, task: Task, table: &TechniqueTable, setti
         grid,
         budget,
         command: table.command.clone(),
+        custom: table.custom.clone(),
+        supplied: None,
         configured,
         criteria,
         options,

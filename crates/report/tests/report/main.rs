@@ -18,7 +18,7 @@ mod verdict;
 
 use std::path::{Path, PathBuf};
 
-use suitelab_experiment::{Results, Source, Study, Subject, run};
+use suitelab_experiment::{Results, SourceEntry, SourceKey, Study, Subject, run};
 use suitelab_formats::{Files, TomlFile, read_dataset};
 use suitelab_model::{Dataset, Result, Silent};
 use suitelab_report::{Context, report};
@@ -29,8 +29,8 @@ fn experiments() -> PathBuf {
 }
 
 fn run_study(study: Study) -> Result<Results> {
-    let load = |source: &Source| {
-        let dataset = match source.is_program {
+    let load = |source: &SourceEntry| {
+        let dataset = match source.key == SourceKey::Subjects {
             true => measure(std::slice::from_ref(&source.path), &Options::default(), &Silent)?.remove(0),
             false => read_dataset(&source.path)?,
         };

@@ -1,4 +1,4 @@
-//! A shard's file: two lines of JSON in gzip, whose checksum shows damage.
+//! A part, the file that a shard writes: two lines of JSON in gzip, whose checksum shows damage.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -11,7 +11,7 @@ use flate2::Compression;
 use flate2::read::MultiGzDecoder;
 use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
-use suitelab_experiment::{Portion, Shard};
+use suitelab_experiment::{Shard, ShardTrials};
 use suitelab_model::{Error, Result};
 use suitelab_runner::Share;
 
@@ -20,9 +20,11 @@ use super::packed::Packed;
 pub(super) const FORMAT_VERSION: u32 = 1;
 pub(super) const ENDING: &str = ".json.gz";
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+/// Which work of a shard is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Round {
+pub enum Round {
+    /// Measuring, and every trial that can run at once.
     First,
     /// The trials on programs whose mutants the first round divided.
     Second,
@@ -37,12 +39,12 @@ impl Round {
 
 /// Which part this is. It displays as its file's name.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Name {
+pub(crate) struct PartName {
     pub round: Round,
     pub shard: Shard,
 }
 
-impl Name {
+impl PartName {
     pub(crate) fn all(round: Round, count: usize) -> impl Iterator<Item = Self> {
         Shard::all(count).map(move |shard| Self { round, shard })
     }
@@ -54,7 +56,7 @@ impl Name {
     }
 }
 
-impl fmt::Display for Name {
+impl fmt::Display for PartName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}-{}-of-{}{ENDING}", self.round.stem(), self.shard.index() + 1, self.shard.count())
     }
@@ -68,7 +70,7 @@ pub(super) type Fingerprints = BTreeMap<PathBuf, Option<String>>;
 pub(super) struct Header {
     pub format_version: u32,
     pub suitelab: String,
-    pub name: Name,
+    pub name: PartName,
     pub study: String,
     /// The code and the files of the user's own techniques.
     #[serde(default)]
@@ -88,7 +90,7 @@ pub(super) struct Header {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Record {
     /// The shard's place among those that work on the subject.
-    pub share: Shard,
+    pub shard: Shard,
     pub digest: String,
     /// What a program's builds and tests read, or looked for.
     pub files: Fingerprints,
@@ -98,8 +100,9 @@ pub(super) struct Record {
 pub(super) struct Body {
     /// The programs and traces whose first shard this is.
     pub subjects: BTreeMap<String, Packed>,
-    pub shares: BTreeMap<String, Share>,
-    pub portions: Vec<Portion>,
+    /// Its mutants of the programs that several shards measure.
+    pub mutants: BTreeMap<String, Share>,
+    pub trials: Vec<ShardTrials>,
 }
 
 /// The file appears whole or not at all.

@@ -123,6 +123,7 @@ fn call(program: &str, arguments: impl IntoIterator<Item = String>, stdin: &str)
             command.env_remove(key);
         }
     }
+    tracing::debug!("{command:?}");
     let mut child = command.spawn().map_err(|error| {
         Error::input(format!("cannot run {program}: {error}"))
             .help("run this on a machine that submits to Slurm, or leave out --executor")

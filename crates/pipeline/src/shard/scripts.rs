@@ -6,6 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use suitelab_experiment::Study;
+use suitelab_formats::decode_text;
 use suitelab_runner::{find_program, fingerprint, is_of_the_system};
 
 use super::part::Fingerprints;
@@ -44,7 +45,7 @@ pub(super) fn scripts(study: &Study) -> Fingerprints {
             && (is_code(&real) || bytes.starts_with(b"#!"))
         {
             let beside = file.parent().unwrap_or(Path::new(""));
-            pending.extend(code_named_in(&String::from_utf8_lossy(&bytes), &folder, beside));
+            pending.extend(code_named_in(&decode_text(&bytes), &folder, beside));
         }
         files.insert(file, fingerprint(&real));
     }

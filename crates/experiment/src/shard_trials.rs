@@ -11,7 +11,7 @@ use crate::{Shard, Study, Subject, fault_sets};
 
 /// The trials that one shard ran on one subject. [`finish`](crate::finish) puts them in their places.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Portion {
+pub struct ShardTrials {
     pub(crate) subject: Arc<str>,
     /// How many of a place's findings become trials.
     sets: usize,
@@ -29,8 +29,8 @@ struct Finding {
     tests: Option<Vec<usize>>,
 }
 
-impl Portion {
-    /// Runs the shard's share of the subject's trials. The shards of one count together run each trial once.
+impl ShardTrials {
+    /// Runs those of the subject's trials that fall to the shard. The shards of one count together run each trial once.
     pub fn run(study: &Study, subject: Subject, shard: Shard, progress: &dyn Progress) -> Result<Self> {
         let subject = subject.in_study(study);
         let plan = plan(study, &subject, fault_sets::possible(study, &subject))?;

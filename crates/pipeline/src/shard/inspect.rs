@@ -7,11 +7,9 @@ use rayon::prelude::*;
 use suitelab_model::{Error, Result};
 use suitelab_runner::fingerprint;
 
-use super::division::{Division, Input};
-use super::part::{self, Body, ENDING, Fingerprints, Header, Name, Round};
-use crate::output::shell_word;
-
-const OTHER_TOOL: &str = "was built with";
+use super::ShardedRun;
+use super::part::{self, Body, ENDING, Fingerprints, Header, PartName, Round};
+use crate::words::shell_word;
 
 /// What the machine that merges may lack, so that the parts can only be compared with each other.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,16 +24,12 @@ pub(crate) struct Flaw {
     /// Completes a sentence that begins with the file.
     pub problem: String,
     /// The part to make again; nothing where the file has to go.
-    pub remake: Option<Name>,
+    pub remake: Option<PartName>,
+    /// Whether it is only that other parts were built with another compiler or library.
+    pub is_of_tools: bool,
 }
 
-impl Flaw {
-    pub(crate) fn is_of_tools(&self) -> bool {
-        self.problem.starts_with(OTHER_TOOL)
-    }
-}
-
-impl Division {
+impl ShardedRun {
     /// The names of the files in the folder that look like parts.
     pub(crate) fn files(&self) -> Vec<String> {
         let entries = self.folder.read_dir().into_iter().flatten().flatten();
@@ -49,13 +43,15 @@ impl Division {
     pub(crate) fn strays(&self, count: usize) -> Vec<Flaw> {
         let has_second_round = self.has_second_round(count);
         let stray = |file: String| {
-            let problem = match Name::of_file(&file) {
+            let problem = match PartName::of_file(&file) {
                 Some(name) if name.shard.count().get() != count => format!("is not from a run in {count} shards"),
                 Some(name) if name.round == Round::First || has_second_round => return None,
                 Some(_) => "is from a second round, and this run has none".into(),
-                None => part::read(&self.folder.join(&file)).map_or("is no part".into(), |it| copy_of(&it.0)),
+                None => {
+                    part::read(&self.folder.join(&file)).map_or("is no part".into(), |(header, _)| copy_of(&header))
+                }
             };
-            Some(Flaw { file, problem, remake: None })
+            Some(Flaw { file, problem, remake: None, is_of_tools: false })
         };
         self.files().into_iter().filter_map(stray).collect()
     }
@@ -73,8 +69,8 @@ impl Division {
         keep: impl Fn(Body) -> T + Sync,
     ) -> Result<(Vec<T>, Vec<Flaw>)> {
         let basis = (round == Round::Second).then(|| self.basis(count)).transpose()?;
-        let names: Vec<Name> = Name::all(round, count).collect();
-        let read = |&name: &Name| {
+        let names: Vec<PartName> = PartName::all(round, count).collect();
+        let read = |&name: &PartName| {
             let (header, body) = part::read(&self.path(name))?;
             let expected = Header { basis: basis.clone(), ..self.header(name) };
             self.difference(&header, &expected).map_or_else(|| Ok((tools(&header), keep(body))), Err)
@@ -88,15 +84,16 @@ impl Division {
         let unusual = |(tool, own): (&Tool, &String)| {
             let (usual, _) = users[tool].iter().max_by_key(|(_, users)| **users).filter(|(usual, _)| *usual != own)?;
             Some(match tool {
-                Tool::Compiler(_) => format!("{OTHER_TOOL} \"{own}\", and other parts with \"{usual}\""),
-                Tool::File(file) => format!("{OTHER_TOOL} another {} than other parts", file.display()),
+                Tool::Compiler(_) => format!("was built with \"{own}\", and other parts with \"{usual}\""),
+                Tool::File(file) => format!("was built with another {} than other parts", file.display()),
             })
         };
         let (mut sound, mut flaws) = (Vec::new(), Vec::new());
         for (name, part) in names.into_iter().zip(parts) {
+            let is_of_tools = part.is_ok();
             match part.and_then(|(tools, kept)| tools.iter().find_map(unusual).map_or(Ok(kept), Err)) {
                 Ok(kept) => sound.push(kept),
-                Err(problem) => flaws.push(Flaw { file: name.to_string(), problem, remake: Some(name) }),
+                Err(problem) => flaws.push(Flaw { file: name.to_string(), problem, remake: Some(name), is_of_tools }),
             }
         }
         Ok((sound, flaws))
@@ -121,27 +118,27 @@ impl Division {
 
     fn changed_script(&self, found: &Header, expected: &Header) -> Option<String> {
         let new = || expected.scripts.keys().find(|file| file.is_relative() && !found.scripts.contains_key(*file));
-        let file = changed(&self.setup.study.file.path().with_file_name(""), &found.scripts).or_else(new)?;
+        let file = changed(&self.run.study.file.path().with_file_name(""), &found.scripts).or_else(new)?;
         Some(format!("is from another version of {}, which a technique's `command` uses", file.display()))
     }
 
     fn changed_input(&self, found: &Header) -> Option<String> {
-        const MOVED: &str = "has another share of the work, as a subject changed in size";
-        let shares = self.shares_of(found.name.shard);
-        for &(at, share) in &shares {
-            let subject = &self.setup.study.sources[at].name;
-            let Some(record) = found.inputs.get(subject).filter(|record| record.share == share) else {
+        const MOVED: &str = "has other work, as a subject changed in size";
+        let work = self.work_of(found.name.shard);
+        for &(at, shard) in &work {
+            let subject = &self.run.study.sources[at].name;
+            let Some(record) = found.inputs.get(subject).filter(|record| record.shard == shard) else {
                 return Some(MOVED.into());
             };
-            if !self.record(at, share).is_ok_and(|now| now.digest == record.digest) {
+            if !self.record(at, shard).is_ok_and(|now| now.digest == record.digest) {
                 return Some(format!("is from another version of {subject}"));
             }
-            let Input::Program(program) = &self.inputs[at] else { continue };
-            if let Some(file) = changed(&program.dir, &record.files) {
+            let Some(folder) = self.sources[at].program() else { continue };
+            if let Some(file) = changed(folder, &record.files) {
                 return Some(format!("is from another version of {} in {subject}", file.display()));
             }
         }
-        (shares.len() != found.inputs.len()).then(|| MOVED.into())
+        (work.len() != found.inputs.len()).then(|| MOVED.into())
     }
 
     /// Names each flaw, if there is any, with the command that mends it.
@@ -151,7 +148,9 @@ impl Division {
         }
         let problems: String = flaws.iter().map(|flaw| format!("\n  {} {}", flaw.file, flaw.problem)).collect();
         let remedy = |flaw: &Flaw| match flaw.remake {
-            Some(Name { round, shard }) => format!("\n    suitelab {}", self.run_words(round, &shard.to_string())),
+            Some(PartName { round, shard }) => {
+                format!("\n    suitelab {}", self.run_arguments(round, &shard.to_string()))
+            }
             None => format!("\n    rm {}", shell_word(&self.folder.join(&flaw.file).to_string_lossy())),
         };
         let error = Error::input(format!("the parts do not fit together:{problems}")).in_file(&self.folder);
@@ -159,8 +158,9 @@ impl Division {
     }
 
     /// The arguments that make a part, as a shell needs them typed.
-    pub(crate) fn run_words(&self, round: Round, shard: &str) -> String {
-        format!("run {} --shard {shard}{}", self.setup.words, if round == Round::Second { " --trials" } else { "" })
+    pub(crate) fn run_arguments(&self, round: Round, shard: &str) -> String {
+        let round = if round == Round::Second { " --trials" } else { "" };
+        format!("run {} --shard {shard}{round}", self.run.request.arguments())
     }
 }
 

@@ -1,20 +1,18 @@
-//! `suitelab run --executor slurm`: each round of shards as a job array, and then the merge.
-
-mod queue;
-mod watch;
+//! Submitting a study's jobs, and following them to their end.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{env, fs, io};
+use std::{fs, io};
 
-use queue::{COMPLETED, Queue, Task};
-use suitelab_formats::Files;
-use suitelab_model::{Error, Progress, Result};
+use suitelab_formats::{Files, decode_text};
+use suitelab_model::{Error, Result};
 
-use crate::measure::Engine;
-use crate::output::{Output, counted, shell_word, to_stderr};
-use crate::result_folder;
-use crate::shard::{Division, Name, Round};
+use super::queue::{COMPLETED, Queue, Task};
+use super::watch::{Notice, Stop, Watcher};
+use crate::Engine;
+use crate::folder::Tally;
+use crate::shard::{PartName, Round, ShardedRun};
+use crate::words::{counted, shell_word};
 
 /// An error quotes this many lines of this many logs.
 const QUOTED: (usize, usize) = (12, 3);
@@ -22,66 +20,71 @@ const QUOTED: (usize, usize) = (12, 3);
 const FILE_LAG: usize = 90;
 
 struct Executor<'a> {
-    division: &'a Division,
+    sharded: &'a ShardedRun,
     queue: Queue,
     logs: PathBuf,
-    progress: &'a dyn Progress,
+    watcher: &'a Watcher<'a>,
 }
 
 /// The parts that one job array makes.
 struct Array {
     job: String,
-    names: Vec<Name>,
+    names: Vec<PartName>,
 }
 
-pub(crate) fn execute(division: &Division, engine: &Engine, progress: &dyn Progress) -> Result<Output> {
-    let logs = division.folder.join("logs");
-    Files::check_writable(&division.setup.out)?;
+/// Submits the shards whose parts are missing and the merge, as the study's `[slurm]` table asks, and waits for them.
+/// The jobs run `suitelab`, which is the path of that command on the nodes.
+pub fn execute(sharded: &ShardedRun, suitelab: &Path, engine: &Engine, watcher: &Watcher) -> Result<Tally, Stop> {
+    if let Some(name) = sharded.run.study.techniques.iter().find_map(|technique| technique.custom.as_ref()) {
+        let error = Error::input(format!("the jobs run the suitelab command, which lacks the technique \"{name}\""));
+        return Err(error.help("submit your own program, and let it call ShardedRun::execute for each shard").into());
+    }
+    let logs = sharded.folder.join("logs");
+    Files::check_writable(&sharded.run.out)?;
     Files::check_writable(&logs)?;
-    let unusable = |error| Error::system(error).in_file(&division.folder).help("choose another --out");
+    let unusable = |error| Error::system(error).in_file(&sharded.folder).help("choose another --out");
     let logs = fs::create_dir_all(&logs).and_then(|()| logs.canonicalize()).map_err(unusable)?;
     if logs.to_str().is_none_or(|path| path.contains('\\')) {
         let error = Error::input("Slurm cannot write logs to a path that has a backslash or is not UTF-8");
-        return Err(error.in_file(&logs).help("choose another --out"));
+        return Err(error.in_file(&logs).help("choose another --out").into());
     }
-    let mut executor = Executor { division, queue: Queue::new(&logs, &division.setup.study.slurm), logs, progress };
+    let mut executor = Executor { sharded, queue: Queue::new(&logs, &sharded.run.study.slurm), logs, watcher };
     let earlier = executor.queue.tasks()?.iter().filter(|task| !task.has_ended()).count();
-    watch::catch_interrupt();
     if earlier > 0 {
-        to_stderr(&format!("waiting for {} of an earlier run; Ctrl-C cancels", counted(earlier, "task")));
-        watch::wait(&executor.queue, "earlier run", earlier, |_| true, progress)?;
+        (watcher.notify)(Notice::EarlierRun { tasks: earlier });
+        watcher.wait(&executor.queue, "earlier run", earlier, |_| true)?;
     }
     let rounds = executor.missing()?;
-    let (arrays, merge) = executor.submit(rounds, engine).inspect_err(|_| drop(executor.queue.cancel()))?;
+    let (arrays, merge) = executor.submit(rounds, suitelab, engine).inspect_err(|_| drop(executor.queue.cancel()))?;
     arrays.iter().try_for_each(|array| executor.follow(array))?;
     executor.follow_merge(&merge).inspect(|_| executor.queue.forget())
 }
 
 impl Executor<'_> {
     /// The parts to make, by round. Outdated ones are removed, so that a part which is there is a finished one.
-    fn missing(&self) -> Result<Vec<Vec<Name>>> {
-        let (division, count) = (self.division, self.division.setup.study.slurm.shards);
+    fn missing(&self) -> Result<Vec<Vec<PartName>>> {
+        let (sharded, count) = (self.sharded, self.sharded.run.study.slurm.shards);
         let (outdated, foreign): (Vec<_>, Vec<_>) =
-            division.strays(count).into_iter().partition(|flaw| Name::of_file(&flaw.file).is_some());
-        division.refuse(&foreign)?;
-        let first = division.flaws(Round::First, count)?;
+            sharded.strays(count).into_iter().partition(|flaw| PartName::of_file(&flaw.file).is_some());
+        sharded.refuse(&foreign)?;
+        let first = sharded.flaws(Round::First, count)?;
         // After an upgrade, the compiler or library that most parts have may be the one that is gone.
-        let mut rounds: Vec<Vec<Name>> = vec![match first.iter().any(|flaw| flaw.is_of_tools()) {
-            true => Name::all(Round::First, count).collect(),
+        let mut rounds: Vec<Vec<PartName>> = vec![match first.iter().any(|flaw| flaw.is_of_tools) {
+            true => PartName::all(Round::First, count).collect(),
             false => first.iter().filter_map(|flaw| flaw.remake).collect(),
         }];
-        if division.has_second_round(count) {
+        if sharded.has_second_round(count) {
             rounds.push(match first.is_empty() {
-                true => division.flaws(Round::Second, count)?.iter().filter_map(|flaw| flaw.remake).collect(),
-                false => Name::all(Round::Second, count).collect(),
+                true => sharded.flaws(Round::Second, count)?.iter().filter_map(|flaw| flaw.remake).collect(),
+                false => PartName::all(Round::Second, count).collect(),
             });
         }
-        for flaw in outdated.iter().chain(&first).filter(|flaw| division.folder.join(&flaw.file).exists()) {
-            to_stderr(&format!("{} {}", flaw.file, flaw.problem));
+        for flaw in outdated.iter().chain(&first).filter(|flaw| sharded.folder.join(&flaw.file).exists()) {
+            (self.watcher.notify)(Notice::Outdated { file: flaw.file.clone(), problem: flaw.problem.clone() });
         }
-        outdated.iter().try_for_each(|flaw| remove(&division.folder.join(&flaw.file)))?;
+        outdated.iter().try_for_each(|flaw| remove(&sharded.folder.join(&flaw.file)))?;
         for &name in rounds.iter().flatten() {
-            remove(&division.path(name))?;
+            remove(&sharded.path(name))?;
             remove(&self.log(name))?;
         }
         rounds.retain(|names| !names.is_empty());
@@ -89,10 +92,15 @@ impl Executor<'_> {
     }
 
     /// Submits everything at once, so that the study finishes without this process.
-    fn submit(&mut self, rounds: Vec<Vec<Name>>, engine: &Engine) -> Result<(Vec<Array>, String)> {
-        let setup = &self.division.setup;
-        let settings = &setup.study.slurm;
-        let program = shell_word(&env::current_exe().map_err(Error::system)?.to_string_lossy());
+    fn submit(
+        &mut self,
+        rounds: Vec<Vec<PartName>>,
+        suitelab: &Path,
+        engine: &Engine,
+    ) -> Result<(Vec<Array>, String), Stop> {
+        let run = &self.sharded.run;
+        let settings = &run.study.slurm;
+        let program = shell_word(&suitelab.to_string_lossy());
         let logs = self.logs.to_string_lossy().replace('%', "%%");
         let after = |arrays: &[Array]| match arrays.last() {
             Some(array) => vec![format!("--dependency=afterok:{}", array.job), "--kill-on-invalid-dep=yes".into()],
@@ -100,54 +108,46 @@ impl Executor<'_> {
         };
         let mut arrays = Vec::new();
         for names in rounds {
-            watch::obey_interrupt(&self.queue)?;
+            self.watcher.obey_interrupt(&self.queue)?;
             let round = names[0].round;
             let own = vec![format!("--array={}", ranges(&names)), format!("--output={logs}/{}-%a.log", round.stem())];
-            let words = self.division.run_words(round, &format!("\"$SLURM_ARRAY_TASK_ID\"/{}", settings.shards));
-            let command = format!("{program} {words} --jobs {}{}", settings.cpus, engine.words());
+            let arguments = self.sharded.run_arguments(round, &format!("\"$SLURM_ARRAY_TASK_ID\"/{}", settings.shards));
+            let command = format!("{program} {arguments} --jobs {}{}", settings.cpus, engine.arguments());
             let job = self.queue.submit(settings, [own, after(&arrays)].concat(), &command)?;
-            let what = if round == Round::First { "shards" } else { "shards of the second round" };
-            to_stderr(&format!("job {job}: {} of {} {what}", names.len(), settings.shards));
+            (self.watcher.notify)(Notice::Shards { job: job.clone(), round, shards: names.len(), of: settings.shards });
             arrays.push(Array { job, names });
         }
         ["merge.json", "merge.log"].iter().try_for_each(|file| remove(&self.logs.join(file)))?;
         let own = vec![format!("--output={logs}/merge.json"), format!("--error={logs}/merge.log")];
-        let command = format!("{program} merge {} --jobs {} --json", setup.words, settings.cpus);
+        let command = format!("{program} merge {} --jobs {} --json", run.request.arguments(), settings.cpus);
         let merge = self.queue.submit(settings, [own, after(&arrays)].concat(), &command)?;
-        to_stderr(&format!("job {merge}: the merge"));
+        (self.watcher.notify)(Notice::Merge { job: merge.clone() });
         Ok((arrays, merge))
     }
 
     /// Lets every task of the array end, as their parts serve the next run.
-    fn follow(&self, Array { job, names }: &Array) -> Result<()> {
-        let tasks = watch::wait(&self.queue, &format!("job {job}"), names.len(), |it| it.job == *job, self.progress)?;
-        let failure = |&name: &Name| {
+    fn follow(&self, Array { job, names }: &Array) -> Result<(), Stop> {
+        let tasks = self.watcher.wait(&self.queue, &format!("job {job}"), names.len(), |task| task.job == *job)?;
+        let failure = |&name: &PartName| {
             let task = tasks.iter().find(|task| task.number == Some(number(name)));
-            let has_succeeded = task.map_or_else(|| self.division.path(name).exists(), |task| task.state == COMPLETED);
+            let has_succeeded = task.map_or_else(|| self.sharded.path(name).exists(), |task| task.state == COMPLETED);
             let what = format!("shard {} (job {job}_{})", name.shard, number(name));
             (!has_succeeded).then(|| (what, task, self.log(name)))
         };
         let failures: Vec<_> = names.iter().filter_map(failure).collect();
-        if failures.is_empty() { Ok(()) } else { Err(self.give_up(&failures)) }
+        if failures.is_empty() { Ok(()) } else { Err(self.give_up(&failures).into()) }
     }
 
-    fn follow_merge(&self, job: &str) -> Result<Output> {
-        let tasks = watch::wait(&self.queue, "merge", 1, |task| task.job == job, self.progress)?;
-        let tally = || {
-            let json: serde_json::Value = serde_json::from_slice(&fs::read(self.logs.join("merge.json")).ok()?).ok()?;
-            let warnings: Vec<String> = serde_json::from_value(json["warnings"].clone()).ok()?;
-            Some((json["trials"].as_u64()? as usize, json["missing"].as_u64()? as usize, warnings))
-        };
+    fn follow_merge(&self, job: &str) -> Result<Tally, Stop> {
+        let tasks = self.watcher.wait(&self.queue, "merge", 1, |task| task.job == job)?;
+        let tally = || serde_json::from_slice::<Tally>(&fs::read(self.logs.join("merge.json")).ok()?).ok();
         let patience = if tasks.iter().any(|task| task.state == COMPLETED) { FILE_LAG } else { 0 };
         for _ in (0..patience).take_while(|_| tally().is_none()) {
-            watch::obey_interrupt(&self.queue)?;
+            self.watcher.obey_interrupt(&self.queue)?;
             std::thread::sleep(Duration::from_secs(1));
         }
         let log = self.logs.join("merge.log");
-        let Some((all, missing, warnings)) = tally() else {
-            return Err(self.give_up(&[(format!("the merge (job {job})"), tasks.first(), log)]));
-        };
-        Ok(result_folder::closing_lines(all, missing, &self.division.setup.out).with_warnings(warnings))
+        tally().ok_or_else(|| self.give_up(&[(format!("the merge (job {job})"), tasks.first(), log)]).into())
     }
 
     /// Cancels the jobs that could never start, and names each failed task with its state and its log.
@@ -158,7 +158,7 @@ impl Executor<'_> {
             let state = task.map_or("no longer in the queue", |task| &task.state);
             message += &format!("\n  {what}: {state}; its log is {}", log.display());
             let text = fs::read(log).ok().filter(|_| at < QUOTED.1).unwrap_or_default();
-            let text = String::from_utf8_lossy(&text);
+            let text = decode_text(&text);
             let lines = text.lines().skip(text.lines().count().saturating_sub(QUOTED.0));
             message.extend(lines.map(|line| format!("\n    {line}")));
         }
@@ -166,18 +166,18 @@ impl Executor<'_> {
             .help("mend the cause, such as `time` or `memory` in [slurm], and run this again; finished parts are kept")
     }
 
-    fn log(&self, name: Name) -> PathBuf {
+    fn log(&self, name: PartName) -> PathBuf {
         self.logs.join(format!("{}-{}.log", name.round.stem(), number(name)))
     }
 }
 
 /// A task of an array has its shard's number.
-fn number(name: Name) -> usize {
+fn number(name: PartName) -> usize {
     name.shard.index() + 1
 }
 
 /// As ranges, since Slurm limits the length of the list.
-fn ranges(names: &[Name]) -> String {
+fn ranges(names: &[PartName]) -> String {
     let runs = names.chunk_by(|&a, &b| number(a) + 1 == number(b));
     runs.map(|run| format!("{}-{}", number(run[0]), number(run[run.len() - 1]))).collect::<Vec<_>>().join(",")
 }

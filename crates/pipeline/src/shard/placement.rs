@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-/// For each weight, its shards: as many as its part of the total asks for, and at least one.
+/// For each weight, its shards: as many as its fraction of the total asks for, and at least one.
 pub(super) fn place(weights: &[u128], shards: usize) -> Vec<Vec<usize>> {
     let weight = |item: usize| weights[item].max(1);
     let mut order: Vec<usize> = (0..weights.len()).collect();

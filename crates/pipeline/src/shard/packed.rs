@@ -91,7 +91,10 @@ impl Packed {
         let packed = Self {
             facts: Facts::take(&mut dataset),
             tables: Tables::take(&mut dataset.details),
-            criteria: take(&mut dataset.criteria).into_iter().map(|(name, it)| (name, Cells::new(it))).collect(),
+            criteria: take(&mut dataset.criteria)
+                .into_iter()
+                .map(|(name, matrix)| (name, Cells::new(matrix)))
+                .collect(),
             faults: dataset.faults.take().map(Cells::new),
             kills: dataset.kills.take().map(Cells::new),
             findings: subject.findings,
