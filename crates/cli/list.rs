@@ -1,7 +1,7 @@
 //! `suitelab list`.
 
 use serde_json::{Value, json};
-use suitelab_model::Task;
+use suitelab_model::{Criterion, Task};
 use suitelab_optimizers::{Choice, Info, explain, techniques};
 
 use crate::output::Output;
@@ -16,11 +16,12 @@ pub(crate) fn execute() -> Output {
     let mut json = json!({ "techniques": techniques().map(technique_json).collect::<Vec<_>>() });
 
     let choice = |choice: Choice| (choice.name, choice.description);
+    let criteria = Criterion::ALL.iter().map(|criterion| (criterion.name(), criterion.met_when()));
     let operators = suitelab_runner::operators().iter().map(|operator| (operator.name, operator.description));
     for (key, heading, entries) in [
-        ("measures", "Similarity measures", explain::measures().map(choice).collect()),
+        ("measures", "Similarity measures", explain::measures().map(choice).collect::<Vec<_>>()),
         ("linkages", "Linkages", explain::linkages().map(choice).collect()),
-        ("criteria", "Coverage criteria", [suitelab_model::CRITERIA, suitelab_efsm::CRITERIA].concat()),
+        ("criteria", "Coverage criteria", criteria.collect()),
         ("operators", "Mutation operators", operators.collect()),
     ] {
         lines.push(heading.to_owned());
@@ -43,7 +44,7 @@ fn technique_lines(info: &Info) -> Vec<String> {
         lines.push(entry("", &format!("source: {}", info.source)));
     }
     if !info.default_criteria.is_empty() {
-        lines.push(entry("", &format!("criteria: {}", info.default_criteria.join(", "))));
+        lines.push(entry("", &format!("criteria: {}", info.default_criteria_names().join(", "))));
     }
     for option in info.options {
         lines.push(entry("", &format!("{} = {}: {}", option.name, option.default, option.description)));
@@ -53,13 +54,14 @@ fn technique_lines(info: &Info) -> Vec<String> {
 
 fn technique_json(info: &Info) -> Value {
     let options = info.options.iter();
-    let options = options.map(|it| json!({ "name": it.name, "default": it.default, "description": it.description }));
+    let options = options
+        .map(|option| json!({ "name": option.name, "default": option.default, "description": option.description }));
     json!({
         "name": info.name,
         "task": info.task.name(),
         "description": info.description,
         "source": info.source,
-        "default_criteria": info.default_criteria,
+        "default_criteria": info.default_criteria_names(),
         "options": options.collect::<Vec<_>>(),
         "ceiling": info.ceiling,
     })

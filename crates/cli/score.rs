@@ -8,8 +8,8 @@ use serde_json::{Map, Value, json};
 use suitelab_experiment::{Budget, Judge, Split, caveats, fault_sets};
 use suitelab_formats::export::Runner;
 use suitelab_formats::{read_dataset, read_test_list};
-use suitelab_model::{Dataset, Error, FaultSet, Matrix, Metric, Result, Scores, Seed, Task};
-use suitelab_stats::{FdlRange, Scorer};
+use suitelab_model::{Dataset, Error, FaultSet, Judges, Matrix, Metric, Needs, Result, Scorer, Scores, Seed, Task};
+use suitelab_stats::FdlRange;
 
 use crate::output::{Output, counted};
 
@@ -55,7 +55,7 @@ impl SuiteArguments {
         let faults = set
             .map(|set| fault_sets::matrix(&dataset, split.as_ref(), set))
             .transpose()
-            .map_err(|e| e.in_file(&self.dataset))?;
+            .map_err(|error| error.in_file(&self.dataset))?;
         let faults = faults.map(std::borrow::Cow::into_owned);
         Ok(Scoring { faults, suite, dataset, split, budget: self.budget, format: self.format })
     }
@@ -87,7 +87,7 @@ impl Scoring {
     fn scores(&self, task: Task, tests: &[usize]) -> Scores {
         let none = fault_sets::empty(&self.dataset);
         let scorer = Scorer::new(self.faults.as_ref().unwrap_or(&none), &self.suite);
-        Judge::new(&self.dataset, self.split.as_ref()).scores(&scorer, task, tests)
+        Judge::new(&self.dataset, self.split.as_ref()).scores(&scorer, task, tests, None)
     }
 
     /// The names and attributes that a runner's list is written from, with further tests that have only a name.
@@ -110,14 +110,16 @@ impl Scoring {
         let dataset = &self.dataset;
         let range = self.faults.as_ref().and_then(|faults| FdlRange::new(faults, &self.suite)?.of(tests));
         let budget = self.budget.and_then(|budget| caveats::of_budget(dataset, budget));
-        // Without any costs, nobody expects an APFDc.
-        let misses_apfdc = task == Task::Prioritize
-            && tests.len() == self.suite.len()
-            && self.faults.is_some()
-            && dataset.partial_costs().is_some();
-        let apfdc =
-            caveats::lack_of_costs(dataset).filter(|_| misses_apfdc).map(|lack| lack + ", so there is no APFDc.");
-        let own = [range.and_then(caveats::of_fdl_range), budget, apfdc];
+        let is_whole_order = task == Task::Prioritize && tests.len() == self.suite.len();
+        let is_expected = |metric: &Metric| {
+            let is_judged = is_whole_order || metric.definition().judges != Judges::WholeOrders;
+            is_judged && (self.faults.is_some() || !metric.depends_on_faults())
+        };
+        let missed: Vec<&str> = Metric::needing(Needs::Costs).filter(is_expected).map(Metric::title).collect();
+        // Without any costs, nobody expects a metric that needs them.
+        let lack = caveats::lack_of_costs(dataset).filter(|_| !missed.is_empty() && dataset.partial_costs().is_some());
+        let uncosted = lack.map(|lack| format!("{lack}, so there is no {}.", missed.join(" or ")));
+        let own = [range.and_then(caveats::of_fdl_range), budget, uncosted];
         caveats::of_dataset(dataset).into_iter().chain(own.into_iter().flatten()).collect()
     }
 

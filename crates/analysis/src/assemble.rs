@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use suitelab_model::details::{DecisionCount, Details, FlowEdge, FlowNode, LoopCount, Requirement};
-use suitelab_model::{Dataset, Matrix};
+use suitelab_model::{Criterion, Dataset, Matrix, Origin};
 
 use crate::TestCoverage;
 use crate::graph::{ENTRY, EXIT};
@@ -37,7 +37,7 @@ type Place<'a> = (&'a str, &'a Site);
 #[derive(Default)]
 pub(crate) struct Assembler<'a> {
     tests: &'a [TestCoverage],
-    columns: BTreeMap<&'static str, Vec<(Requirement, Met)>>,
+    columns: BTreeMap<Criterion, Vec<(Requirement, Met)>>,
     details: Details,
     /// How many names each prefix has had.
     numbers: BTreeMap<&'static str, usize>,
@@ -61,19 +61,25 @@ impl<'a> Assembler<'a> {
             assembler.graph(function);
         }
         for (place @ (_, site), slots) in std::mem::take(&mut assembler.lines).into_values() {
-            assembler.add("line", format!("{}:{}", site.location.file, site.location.line), place, "", Met::Any(slots));
+            assembler.add(
+                Criterion::Line,
+                format!("{}:{}", site.location.file, site.location.line),
+                place,
+                "",
+                Met::Any(slots),
+            );
         }
         assembler.pairs();
 
         let Self { mut columns, mut details, .. } = assembler;
         dataset.details.requirements.clear();
-        for (criterion, _) in suitelab_model::CRITERIA {
+        for criterion in Criterion::of(Origin::Code) {
             let (requirements, rules): (Vec<_>, Vec<_>) =
-                columns.remove(criterion).unwrap_or_default().into_iter().unzip();
+                columns.remove(&criterion).unwrap_or_default().into_iter().unzip();
             let names = requirements.iter().map(|column| column.requirement.clone()).collect();
             let rows =
                 tests.iter().map(|test| (0..).zip(&rules).filter(|(_, rule)| rule.by(test)).map(|(column, _)| column));
-            dataset.criteria.insert((*criterion).to_owned(), Matrix::new(names, rows));
+            dataset.criteria.insert(criterion.name().to_owned(), Matrix::new(names, rows));
             dataset.details.requirements.extend(requirements);
         }
         details.decisions.sort_by_key(|count| count.test);
@@ -93,9 +99,9 @@ impl<'a> Assembler<'a> {
         format!("{prefix}{}", self.number(prefix))
     }
 
-    fn add(&mut self, criterion: &'static str, name: String, (function, site): Place<'_>, remark: &str, met: Met) {
+    fn add(&mut self, criterion: Criterion, name: String, (function, site): Place<'_>, remark: &str, met: Met) {
         let requirement = Requirement {
-            criterion: criterion.to_owned(),
+            criterion: criterion.name().to_owned(),
             requirement: name,
             file: site.location.file.clone(),
             line: site.location.line,
@@ -108,7 +114,7 @@ impl<'a> Assembler<'a> {
     /// Adds the next requirement of a prefix, met when a slot is counted.
     fn add_next(
         &mut self,
-        criterion: &'static str,
+        criterion: Criterion,
         prefix: &'static str,
         place: Place<'_>,
         remark: &str,
@@ -122,9 +128,9 @@ impl<'a> Assembler<'a> {
     fn site(&mut self, place @ (_, site): Place<'a>) {
         let slot = site.slot;
         match site.kind {
-            Kind::Function => drop(self.add_next("function", "FN", place, "", slot)),
+            Kind::Function => drop(self.add_next(Criterion::Function, "FN", place, "", slot)),
             Kind::Statement => {
-                let number = self.add_next("statement", "S", place, "", slot);
+                let number = self.add_next(Criterion::Statement, "S", place, "", slot);
                 self.statements.insert(slot, (number, site));
             }
             Kind::Line => {
@@ -135,14 +141,14 @@ impl<'a> Assembler<'a> {
                 self.lines.entry((file, site.location.line)).or_insert((place, Vec::new())).1.push(slot);
             }
             Kind::Decision { is_loop } => self.decision(place, is_loop),
-            Kind::Arm => drop(self.add_next("branch", "B", place, "", slot)),
+            Kind::Arm => drop(self.add_next(Criterion::Branch, "B", place, "", slot)),
             Kind::Condition => {
                 let name = self.name("C");
-                self.add("mcdc", format!("{name}T"), place, " is true", Met::Any(vec![slot]));
-                self.add("mcdc", format!("{name}F"), place, " is false", Met::Any(vec![slot + 1]));
+                self.add(Criterion::Mcdc, format!("{name}T"), place, " is true", Met::Any(vec![slot]));
+                self.add(Criterion::Mcdc, format!("{name}F"), place, " is false", Met::Any(vec![slot + 1]));
             }
             Kind::Definition => {
-                let number = self.add_next("def", "DEF", place, "", slot);
+                let number = self.add_next(Criterion::Def, "DEF", place, "", slot);
                 self.accesses.insert(slot, (number, place));
             }
             Kind::Use { arithmetic } => {
@@ -152,7 +158,7 @@ impl<'a> Assembler<'a> {
                 if arithmetic || self.tests.iter().any(|test| any_sign.by(test)) {
                     for (sign, slot) in ["negative", "zero", "positive"].into_iter().zip(slot..) {
                         self.add(
-                            "value",
+                            Criterion::Value,
                             format!("U{number}-{sign}"),
                             place,
                             &format!(" is {sign}"),
@@ -166,8 +172,8 @@ impl<'a> Assembler<'a> {
     }
 
     fn decision(&mut self, place @ (_, site): Place<'_>, is_loop: bool) {
-        self.add_next("branch", "B", place, " is true", site.slot);
-        self.add_next("branch", "B", place, " is false", site.slot + 1);
+        self.add_next(Criterion::Branch, "B", place, " is true", site.slot);
+        self.add_next(Criterion::Branch, "B", place, " is false", site.slot + 1);
         let decision = self.name("D");
         for (test, coverage) in self.tests.iter().enumerate() {
             let (times_true, times_false) = (coverage.count(site.slot), coverage.count(site.slot + 1));
@@ -185,9 +191,9 @@ impl<'a> Assembler<'a> {
 
     fn repetition(&mut self, place @ (_, site): Place<'_>) {
         let (name, slot) = (self.name("LP"), site.slot);
-        self.add("loop", format!("{name}-zero"), place, " runs zero times", Met::More(slot, slot + 1));
-        self.add("loop", format!("{name}-once"), place, " runs once", Met::More(slot + 1, slot + 2));
-        self.add("loop", format!("{name}-many"), place, " runs more than once", Met::Any(vec![slot + 2]));
+        self.add(Criterion::Loop, format!("{name}-zero"), place, " runs zero times", Met::More(slot, slot + 1));
+        self.add(Criterion::Loop, format!("{name}-once"), place, " runs once", Met::More(slot + 1, slot + 2));
+        self.add(Criterion::Loop, format!("{name}-many"), place, " runs more than once", Met::Any(vec![slot + 2]));
         for (test, coverage) in self.tests.iter().enumerate() {
             let (entries, iterations) = (coverage.count(slot), coverage.count(slot + 3));
             if entries > 0 {
@@ -210,8 +216,10 @@ impl<'a> Assembler<'a> {
         let leaders = graph.leaders();
         let mut blocks = vec![String::new(); nodes.len()];
         for node in (EXIT + 1..nodes.len()).filter(|node| leaders[*node] == *node) {
-            blocks[node] =
-                format!("BL{}", self.add_next("block", "BL", (function, nodes[node].1), "", graph.nodes[node]));
+            blocks[node] = format!(
+                "BL{}",
+                self.add_next(Criterion::Block, "BL", (function, nodes[node].1), "", graph.nodes[node])
+            );
         }
         for index in [ENTRY].into_iter().chain(EXIT + 1..nodes.len()).chain([EXIT]) {
             let (node, site) = nodes[index].clone();
@@ -229,7 +237,7 @@ impl<'a> Assembler<'a> {
             let ((from, site), (to, _)) = (nodes[edge.from].clone(), nodes[edge.to].clone());
             let label = if edge.label.is_empty() { String::new() } else { format!(" ({})", edge.label) };
             let site = Site { text: format!("{from} to {to}"), ..site.clone() };
-            let name = format!("E{}", self.add_next("edge", "E", (function, &site), &label, edge.slot));
+            let name = format!("E{}", self.add_next(Criterion::Edge, "E", (function, &site), &label, edge.slot));
             self.details.edges.push(FlowEdge {
                 function: function.clone(),
                 edge: name,
@@ -254,7 +262,7 @@ impl<'a> Assembler<'a> {
                 text += &format!(" {}", nodes[edge.to].0);
             }
             let column = format!("FN{}-P{}", self.numbers["FN"], path.number + 1);
-            self.add("path", column, (name, &Site { text, ..site.clone() }), "", Met::Path(path));
+            self.add(Criterion::Path, column, (name, &Site { text, ..site.clone() }), "", Met::Path(path));
         }
     }
 
@@ -264,8 +272,11 @@ impl<'a> Assembler<'a> {
         let mut pairs: Vec<_> = seen.into_iter().filter_map(ends).collect();
         pairs.sort_by_key(|((definition, _), (used, _), _)| (*definition, *used));
         for ((definition, (_, source)), (used, place), pair) in pairs {
-            let (criterion, how) =
-                if pair.overwritten { ("nondc", "was earlier defined") } else { ("defuse", "is defined") };
+            let (criterion, how) = if pair.overwritten {
+                (Criterion::NonDc, "was earlier defined")
+            } else {
+                (Criterion::DefUse, "is defined")
+            };
             let remark = format!(" {how} at {}:{}", source.location.file, source.location.line);
             self.add(criterion, format!("DEF{definition}-U{used}"), place, &remark, Met::Pair(pair));
         }

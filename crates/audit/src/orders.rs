@@ -1,9 +1,9 @@
 //! Tables 6.5 to 6.11: the worked example of PS1 to PS6.
 
-use suitelab_model::{Dataset, Result, distinct};
+use suitelab_model::{Dataset, Result, Scorer, distinct};
 use suitelab_optimizers::{Options, explain};
 use suitelab_render::{Caption, Cell, Table};
-use suitelab_stats::{Scorer, mean};
+use suitelab_stats::mean;
 
 use crate::check::{Check, Compared, Layout, listed};
 use crate::printed::{Printed, Record, Records, faults};

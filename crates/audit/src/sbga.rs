@@ -1,9 +1,8 @@
 //! Section 4.4.2 and Figure 4.3: the tests that SBGA keeps of prime, and the faults that it loses.
 
 use suitelab_experiment::Results;
-use suitelab_model::{Dataset, FaultSet, Matrix, Metric, Result};
+use suitelab_model::{Dataset, FaultSet, Matrix, Metric, Result, fdl};
 use suitelab_optimizers::{Options, Value, explain};
-use suitelab_stats::fdl;
 
 use crate::check::{Check, Compared, Layout, listed};
 use crate::prime::THRESHOLDS;

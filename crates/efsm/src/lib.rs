@@ -36,12 +36,3 @@ pub use model::Model;
 
 /// The file that makes a folder a model.
 pub const MODEL_FILE: &str = "model.toml";
-
-/// The criteria of a model's dataset, each with when a requirement of it is met.
-pub const CRITERIA: &[(&str, &str)] = &[
-    ("state", "a state of a model is entered"),
-    ("transition", "a transition of a model's new version is taken"),
-    ("dependence", "one transition of a model depends on another, by data or by control"),
-    ("modification", "a model's new version takes an added transition, or its old version a deleted one"),
-    ("pattern", "a modification is met with exactly these affecting, affected or side-effect dependences"),
-];

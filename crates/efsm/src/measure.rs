@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use suitelab_model::details::{Outcome, Requirement, SeededFault};
-use suitelab_model::{Dataset, MadeFrom, Matrix, Result};
+use suitelab_model::{Criterion, Dataset, MadeFrom, Matrix, Result};
 
 use crate::dependence::{Dependences, Edges};
 use crate::machine::{Failure, Machine, Run};
@@ -47,17 +47,17 @@ impl Model {
             run.taken.iter().map(|&taken| self.transitions[taken].behaviour.to).chain([self.initial]).collect()
         };
         let used = self.new.iter().map(|&it| &self.transitions[it].behaviour).flat_map(|it| [it.from, it.to]);
-        add_criterion(dataset, "state", used, runs.iter().map(entered).collect(), |&state| {
+        add_criterion(dataset, Criterion::State.name(), used, runs.iter().map(entered).collect(), |&state| {
             let state = &self.states[state];
             (state.name.clone(), state.line, format!("the machine is in {}", state.name))
         });
         let taken = runs.iter().map(|run| run.taken.iter().copied().collect()).collect();
-        add_criterion(dataset, "transition", self.new.iter().copied(), taken, |&transition| {
+        add_criterion(dataset, Criterion::Transition.name(), self.new.iter().copied(), taken, |&transition| {
             let transition = &self.transitions[transition];
             (transition.name.clone(), transition.line, transition.text.clone())
         });
         let mut number = 0;
-        add_criterion(dataset, "dependence", [], edges.to_vec(), |edge| {
+        add_criterion(dataset, Criterion::Dependence.name(), [], edges.to_vec(), |edge| {
             number += 1;
             (format!("D{number}"), self.transitions[edge.to].line, edge.describe(self))
         });
@@ -73,13 +73,13 @@ impl Model {
         };
         let patterns: Vec<BTreeSet<(usize, Pattern)>> = self.tests.iter().map(of_test).collect();
         let met = patterns.iter().map(|row| row.iter().map(|pattern| pattern.0).collect()).collect();
-        add_criterion(dataset, "modification", 0..modifications.len(), met, |&at| {
+        add_criterion(dataset, Criterion::Modification.name(), 0..modifications.len(), met, |&at| {
             let (modification, transition) = (&modifications[at], &self.transitions[modifications[at].transition]);
             let verb = if modification.is_added { "added" } else { "deleted" };
             (modification.name.clone(), transition.line, format!("{verb}: {}", transition.text))
         });
         let mut numbers = BTreeMap::new();
-        add_criterion(dataset, "pattern", [], patterns, |(at, pattern)| {
+        add_criterion(dataset, Criterion::Pattern.name(), [], patterns, |(at, pattern)| {
             let modification = &modifications[*at];
             let number = numbers.entry((*at, pattern.kind())).and_modify(|number| *number += 1).or_insert(1);
             let name = format!("{}:{}-{number}", modification.name, pattern.kind());

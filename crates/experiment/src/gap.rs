@@ -1,11 +1,11 @@
-//! How far a reduced suite is from the smallest, or cheapest, that covers as much.
+//! The smallest, or cheapest, suite that covers as much as a reduced one.
 
 use std::collections::HashMap;
 use std::sync::Mutex;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use suitelab_model::{Dataset, Result, Seed, Task};
+use suitelab_model::{CoverCosts, Dataset, Result, Seed, Task};
 use suitelab_optimizers::{Configured, Input, Options, Value};
 
 /// What the optimum minimizes.
@@ -31,23 +31,20 @@ impl<'a> Optima<'a> {
         Self { dataset, suite, objective, solved: Mutex::default() }
     }
 
-    /// The percentage by which `kept` exceeds the proved optimum over those of the criteria that it covers in full.
-    pub(crate) fn gap(&self, criteria: &[&str], kept: &[usize]) -> Result<Option<f64>> {
+    /// What `kept` costs, and the proved optimum over those of the criteria that it covers in full.
+    pub(crate) fn cover_costs(&self, criteria: &[&str], kept: &[usize]) -> Result<Option<CoverCosts>> {
         let covered = |name: &str, tests: &[usize]| {
             self.dataset.criteria[name].select_rows(tests).column_counts().iter().filter(|&&count| count > 0).count()
         };
         let retained = criteria.iter().filter(|name| covered(name, kept) == covered(name, self.suite));
         let retained: Vec<String> = retained.map(ToString::to_string).collect();
-        let cost = match (self.objective, &self.dataset.costs) {
+        let own = match (self.objective, &self.dataset.costs) {
             _ if retained.is_empty() => return Ok(None),
             (Objective::Size, _) => kept.len() as f64,
             (Objective::Cost, Some(costs)) => kept.iter().map(|&test| costs[test]).sum(),
             (Objective::Cost, None) => return Ok(None),
         };
-        // Equal costs summed in another order differ in the last bits.
-        let excess =
-            |optimum: f64| if cost <= optimum * (1.0 + 1e-12) { 0.0 } else { 100.0 * (cost - optimum) / optimum };
-        Ok(self.optimum(retained)?.filter(|&optimum| optimum > 0.0).map(excess))
+        Ok(self.optimum(retained)?.map(|optimum| CoverCosts { own, optimum }))
     }
 
     fn optimum(&self, criteria: Vec<String>) -> Result<Option<f64>> {
@@ -55,7 +52,10 @@ impl<'a> Optima<'a> {
         if let Some(&optimum) = solved().get(&criteria) {
             return Ok(optimum);
         }
-        let objective = if self.objective == Objective::Size { "size" } else { "cost" };
+        let objective = match self.objective {
+            Objective::Size => "size",
+            Objective::Cost => "cost",
+        };
         let options = Options::from([("minimize".to_owned(), Value::Text(objective.to_owned()))]);
         let exact = Configured::new(Task::Reduce, "exact", &criteria, &options)?;
         let best = exact.run(&Input::new(self.dataset, self.suite, Seed::new(0)))?;

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use suitelab_model::{FaultSet, Matrix, Metric, Progress, Result, Seed, Task, Trial};
+use suitelab_model::{CoverCosts, FaultSet, Matrix, Progress, Result, Scorer, Seed, Task, Trial};
 use suitelab_optimizers::Input;
-use suitelab_stats::{FdlRange, Scorer};
+use suitelab_stats::FdlRange;
 
 use crate::gap::Optima;
 use crate::run::Plan;
@@ -87,8 +87,8 @@ impl Shared<'_> {
     fn trials(&self, technique: &Technique) -> Result<Vec<Done>> {
         // Only a ceiling sees the faults; any other choice is made once and scored on every set.
         let shared = (!technique.configured.info().ceiling).then(|| self.choose(technique, None)).transpose()?;
-        let gap = match &shared {
-            Some(Ok(tests)) => self.gap(technique, tests)?,
+        let cover_costs = match &shared {
+            Some(Ok(tests)) => self.cover_costs(technique, tests)?,
             _ => None,
         };
         let mut done = Vec::with_capacity(self.scorers.len());
@@ -98,8 +98,7 @@ impl Shared<'_> {
             match &choice {
                 Ok(tests) => {
                     trial.kept = Some(tests.len());
-                    trial.scores = self.plan.judge.scores(&self.scorers[at], trial.task, tests);
-                    trial.scores.set(Metric::Gap, gap);
+                    trial.scores = self.plan.judge.scores(&self.scorers[at], trial.task, tests, cover_costs);
                     let range = self.fdl_ranges[at].as_ref().and_then(|range| range.of(tests));
                     trial.note = range.and_then(caveats::of_fdl_range).map(Arc::from);
                 }
@@ -137,10 +136,10 @@ impl Shared<'_> {
         Ok(Ok(tests))
     }
 
-    fn gap(&self, technique: &Technique, tests: &[usize]) -> Result<Option<f64>> {
+    fn cover_costs(&self, technique: &Technique, tests: &[usize]) -> Result<Option<CoverCosts>> {
         match &self.optima {
             Some(optima) if technique.task() == Task::Reduce => {
-                optima.gap(&technique.configured.criteria(&self.plan.subject.dataset)?, tests)
+                optima.cover_costs(&technique.configured.criteria(&self.plan.subject.dataset)?, tests)
             }
             _ => Ok(None),
         }

@@ -1,4 +1,4 @@
-//! The values that every part of suitelab shares: datasets, matrices, seeds, trials and errors.
+//! The values that every part of suitelab shares: datasets, matrices, seeds, metrics, trials and errors.
 //! Nothing here reads or writes a file.
 //!
 //! ```
@@ -18,20 +18,30 @@ pub mod details;
 mod distinct;
 mod error;
 mod matrix;
+mod metrics;
 mod progress;
+mod scoring;
 mod seed;
 mod spelling;
 mod subsumption;
 mod trial;
 
 pub use change::{ChangeKind, Edit, FileChange, IN_FIXTURE, Patch};
-pub use criteria::CRITERIA;
+pub use criteria::{Criterion, Origin};
 pub use dataset::{Dataset, Import, MadeFrom, PARTIAL_COST, TestLookup};
 pub use distinct::distinct;
 pub use error::{Error, ErrorKind, Result, nearest};
 pub use matrix::{Matrix, Rows};
+pub use metrics::Metric;
+pub use metrics::apfd::apfd;
+pub use metrics::fdl::fdl;
+pub use metrics::mutation_score::mutation_score;
+pub use metrics::ssr::ssr;
 pub use progress::{Progress, Silent};
+pub use scoring::{
+    Chosen, CoverCosts, Definition, Distinguisher, Judges, MutantScorer, Needs, Over, Scorer, Shown, percent,
+};
 pub use seed::{Rng, Seed};
 pub use spelling::{canonical_name, look_alike_warning};
 pub use subsumption::{MutantClass, subsuming_columns, subsumption_graph};
-pub use trial::{FaultSet, Metric, Scores, Task, Trial};
+pub use trial::{FaultSet, Scores, Task, Trial};

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result};
+use crate::{Error, Metric, Result};
 
 /// Defines an enum whose variants have stable names in files and on the command line.
 macro_rules! named {
@@ -61,83 +61,6 @@ named! {
         Mutants = "mutants",
         /// Its dynamically subsuming mutants.
         Subsuming = "subsuming",
-    }
-}
-
-named! {
-    /// A score of a trial, in percent.
-    Metric, "metric" {
-        /// Suite size reduction.
-        Ssr = "ssr",
-        /// Fault detection loss.
-        Fdl = "fdl",
-        /// Average percentage of faults detected.
-        Apfd = "apfd",
-        /// APFD with each test weighed by its cost.
-        Apfdc = "apfdc",
-        /// APFD of a part of the suite, over the faults that the whole suite detects.
-        Napfd = "napfd",
-        /// Valid mutants that the kept tests kill.
-        MutationScore = "mutation_score",
-        /// Dynamically subsuming mutants that the kept tests kill.
-        SubsumingScore = "subsuming_score",
-        /// Mutants, and the original, that the kept tests tell apart.
-        DistinguishingScore = "distinguishing_score",
-        /// How much larger or dearer a reduced suite is than the proved optimum.
-        Gap = "gap",
-        /// The FDL expected of as many random tests as were kept.
-        ExpectedFdl = "expected_fdl",
-        /// The APFD expected of a random order.
-        ExpectedApfd = "expected_apfd",
-        /// The APFD of the order that is greedy on the faults themselves.
-        CeilingApfd = "ceiling_apfd",
-    }
-}
-
-impl Metric {
-    /// The name in tables and figures.
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Ssr => "SSR",
-            Self::Fdl => "FDL",
-            Self::Apfd => "APFD",
-            Self::Apfdc => "APFDc",
-            Self::Napfd => "NAPFD",
-            Self::MutationScore => "Mutation score",
-            Self::SubsumingScore => "Subsuming score",
-            Self::CeilingApfd => "Ceiling APFD",
-            Self::DistinguishingScore => "Distinguishing score",
-            Self::Gap => "Gap to the optimum",
-            Self::ExpectedFdl => "Random FDL",
-            Self::ExpectedApfd => "Random APFD",
-        }
-    }
-
-    /// What the title stands for, if it is an abbreviation.
-    pub fn spelt_out(self) -> Option<&'static str> {
-        match self {
-            Self::Ssr => Some("suite size reduction"),
-            Self::Fdl => Some("fault detection loss"),
-            Self::Apfd => Some("average percentage of faults detected"),
-            Self::Apfdc => Some("cost-cognizant average percentage of faults detected"),
-            Self::Napfd => Some("normalized average percentage of faults detected"),
-            _ => None,
-        }
-    }
-
-    /// Whether it is taken over the mutants, whatever the fault set.
-    pub fn is_adequacy(self) -> bool {
-        matches!(self, Self::MutationScore | Self::SubsumingScore | Self::DistinguishingScore)
-    }
-
-    /// Whether another fault set may give another value.
-    pub fn depends_on_faults(self) -> bool {
-        !matches!(self, Self::Ssr | Self::Gap) && !self.is_adequacy()
-    }
-
-    /// Whether a technique does better with a higher value.
-    pub fn higher_is_better(self) -> bool {
-        !matches!(self, Self::Fdl | Self::ExpectedFdl | Self::Gap)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use suitelab_model::{Dataset, Error, Matrix, Result, Rows, Seed, Task};
+use suitelab_model::{Criterion, Dataset, Error, Matrix, Result, Rows, Seed, Task};
 
 use crate::options::Settings;
 use crate::similarity::{MEASURE, MEASURES, Measure};
@@ -64,7 +64,7 @@ impl Configured {
                 let message = format!("criterion \"{}\" is listed twice", twice.1);
                 return Err(Error::input(message).help("list each criterion once"));
             }
-            let defaults = || info.default_criteria.iter().map(ToString::to_string).collect();
+            let defaults = || info.default_criteria_names().into_iter().map(String::from).collect();
             let criteria = if criteria.is_empty() { defaults() } else { criteria.to_vec() };
             Ok(Self { info, criteria, preferred: Vec::new(), built, aligns })
         };
@@ -122,8 +122,8 @@ impl Configured {
             let first = self.preferred.iter().find(|name| dataset.criteria.contains_key(*name));
             let none = || format!("the dataset has none of the preferred criteria ({})", self.preferred.join(", "));
             first.map(|name| vec![name.as_str()]).ok_or_else(|| Error::input(none()).help(choose()))
-        } else if self.aligns && dataset.criteria.contains_key("message") {
-            Ok(vec!["message"])
+        } else if self.aligns && dataset.criteria.contains_key(Criterion::Message.name()) {
+            Ok(vec![Criterion::Message.name()])
         } else if dataset.criteria.len() == 1 || self.info.reads == Reads::Anything {
             Ok(available())
         } else {
@@ -195,7 +195,9 @@ impl Configured {
                 Err(Error::input(format!("{name} reads how often each decision and loop ran, which the dataset lacks"))
                     .help("make the dataset with `suitelab measure`, or choose sb-tso, which needs coverage alone"))
             }
-            _ => Problem::new(input, &criteria),
+            Reads::Nothing | Reads::Coverage | Reads::CoverageAndCounts | Reads::Sequences | Reads::Anything => {
+                Problem::new(input, &criteria)
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What a technique is: a description, and a function from a problem to tests.
 
-use suitelab_model::{Result, Task};
+use suitelab_model::{Criterion, Result, Task};
 
 use crate::options::Settings;
 use crate::{OptionInfo, Problem, Selection};
@@ -74,7 +74,7 @@ pub struct Info {
     /// Where it was published.
     pub source: &'static str,
     /// The criteria that it reads unless told otherwise. With none, it takes the dataset's only criterion.
-    pub default_criteria: &'static [&'static str],
+    pub default_criteria: &'static [Criterion],
     /// Its options.
     pub options: &'static [OptionInfo],
     /// Whether it reads the faults that it is scored on, and so must not be ranked with the others.
@@ -84,9 +84,17 @@ pub struct Info {
 }
 
 impl Info {
+    /// The names of its [default criteria](Self::default_criteria).
+    pub fn default_criteria_names(&self) -> Vec<&'static str> {
+        self.default_criteria.iter().map(|criterion| criterion.name()).collect()
+    }
+
     /// Whether its result depends on coverage criteria at all.
     pub fn reads_coverage(&self) -> bool {
-        matches!(self.reads, Reads::Coverage | Reads::CoverageAndCounts | Reads::Anything)
+        match self.reads {
+            Reads::Coverage | Reads::CoverageAndCounts | Reads::Anything => true,
+            Reads::Nothing | Reads::Sequences | Reads::Kills | Reads::Faults => false,
+        }
     }
 }
 

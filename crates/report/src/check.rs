@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use suitelab_experiment::exhibit::{Exhibit, FigureKind, TableKind};
 use suitelab_experiment::{Study, Suites};
-use suitelab_model::{Error, Metric, Result};
+use suitelab_model::{Error, Metric, Needs, Result};
 
 use crate::printed::{self, Layout};
 use crate::scope::labelled;
@@ -28,8 +28,9 @@ pub fn check(study: &Study) -> Result<()> {
 }
 
 fn scored<'a>(study: &Study, mut metrics: impl Iterator<Item = &'a Metric>) -> Result<()> {
-    if study.gap.is_none() && metrics.any(|&metric| metric == Metric::Gap) {
-        let error = Error::input("the metric gap is asked for, and the study seeks no optimum");
+    let lacks_optimum = |metric: &&Metric| metric.definition().needs == Some(Needs::Optimum) && study.gap.is_none();
+    if let Some(metric) = metrics.find(lacks_optimum) {
+        let error = Error::input(format!("the metric {metric} is asked for, and the study seeks no optimum"));
         return Err(error.help("add gap = \"size\" or gap = \"cost\" at the top of the study"));
     }
     Ok(())

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use suitelab_experiment::{Objective, Paper, Results, StatisticalTest, Subject, Suites, Technique};
-use suitelab_model::{FaultSet, MadeFrom};
+use suitelab_model::{FaultSet, MadeFrom, Metric};
 use suitelab_render::{Caption, Link, Section, Table};
 
 use crate::sweep::same_table;
@@ -47,12 +47,10 @@ pub(crate) fn section(results: &Results, command: &str) -> Section {
         section.list(designs(results));
     }
     let unit = units::noun(results);
+    let has_values = |metric: &&Metric| results.trials.iter().any(|trial| trial.scores.get(**metric).is_some());
+    let meanings = words::sentences(Metric::ALL.iter().filter(has_values).map(|metric| metric.definition().meaning));
     section.paragraph(format!(
-        "SSR is the share of a suite's tests that a reducer drops, and FDL the share of the faults detected by the \
-         suite that the kept tests miss. APFD is the area under an order's curve of faults detected. The mutation \
-         score is the share of all valid mutants that the kept tests kill. Random FDL and random APFD are exact \
-         expectations, not samples. A subject's score is the mean over its suites, and each {unit} counts once in a \
-         mean across subjects.",
+        "A subject's score is the mean over its suites, and each {unit} counts once in a mean across subjects.{meanings}"
     ));
     if results.subjects.iter().any(|it| it.findings.as_ref().is_some_and(|findings| findings.is_synthetic)) {
         section.paragraph(
@@ -73,13 +71,6 @@ pub(crate) fn section(results: &Results, command: &str) -> Section {
              counts in the mutation score, unless it is invalid, a duplicate or proved equivalent.",
         );
     }
-    if results.subjects.iter().any(|subject| subject.dataset.kills.is_some()) {
-        section.paragraph(
-            "The subsuming score is the mutation score over the mutants that subsume the others. The distinguishing \
-             score is the number of distinct sets of killing tests among the mutants and the original, which no test \
-             kills, over the number of mutants plus one.",
-        );
-    }
     if results.subjects.iter().any(|subject| subject.split.is_some()) {
         section.paragraph(
             "The seed splits each subject's mutants in two: by source line, so that the halves have as many lines \
@@ -89,12 +80,10 @@ pub(crate) fn section(results: &Results, command: &str) -> Section {
         );
     }
     if let Some(objective) = study.gap {
-        section.paragraph(format!(
-            "A reducer's gap is the percentage by which the {} of its tests exceeds the least that covers the same, \
-             on those of its criteria that it covers in full. Only a proved optimum counts. A reducer that reads no \
-             coverage has no gap.",
-            if objective == Objective::Cost { "cost" } else { "number" }
-        ));
+        section.paragraph(match objective {
+            Objective::Size => "The optimum is the least number of tests.",
+            Objective::Cost => "The optimum is the least total cost.",
+        });
     }
     if !study.hypotheses.is_empty() {
         section.paragraph(tests(results));
@@ -157,7 +146,7 @@ fn tests(results: &Results) -> String {
             "a percentile bootstrap interval ({} of the pairs, from the seed)",
             count(statistics.resamples, "resample")
         )),
-        _ => None,
+        StatisticalTest::Friedman => None,
     });
     let unit = units::noun(results);
     let a12 = format!("Vargha and Delaney's A12 of the {unit}s' means");
@@ -223,7 +212,7 @@ fn suites(suites: &Suites) -> String {
             list(criteria),
             if *shuffled { ", and shuffled" } else { "" },
         ),
-        _ => "each subject's whole pool as its one suite".into(),
+        Suites::Pool => "each subject's whole pool as its one suite".into(),
     }
 }
 

@@ -7,7 +7,7 @@ use suitelab_stats::{Better, Friedman, Nemenyi};
 use crate::blocks::Blocks;
 use crate::piece::Piece;
 use crate::scope::Scope;
-use crate::scores::{Score, Scored, USUAL, is_ranked};
+use crate::scores::{Score, Scored, is_ranked};
 use crate::units;
 use crate::words::count;
 
@@ -67,7 +67,7 @@ pub(crate) fn each(
     title: &str,
     draw: impl Fn(&Scored, &Score, &Ranking) -> Result<Piece, String>,
 ) -> Result<Vec<Piece>> {
-    let scored = Scored::new(scope, USUAL)?;
+    let scored = Scored::new(scope)?;
     let piece = |score: &Score| {
         let drawn = Ranking::new(&scored, score).and_then(|ranking| draw(&scored, score, &ranking));
         let piece = drawn.unwrap_or_else(|reason| Piece::withheld(title, reason));

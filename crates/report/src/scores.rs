@@ -3,16 +3,24 @@
 use std::collections::HashMap;
 
 use suitelab_experiment::{Results, Subject, Technique};
-use suitelab_model::{Error, FaultSet, Metric, Result, Task, Trial, distinct};
+use suitelab_model::{Definition, Error, FaultSet, Judges, Metric, Needs, Over, Result, Shown, Task, Trial, distinct};
 use suitelab_stats::mean;
 
 use crate::piece::one_of;
 use crate::scope::Scope;
 use crate::words;
 
-/// What an exhibit shows where neither it nor the study names metrics.
-pub(crate) const USUAL: &[Metric] =
-    &[Metric::Ssr, Metric::Gap, Metric::Fdl, Metric::Apfd, Metric::Apfdc, Metric::Napfd];
+/// The metrics that a kind shows where neither the exhibit nor the study names any.
+fn usual(is_summary: bool) -> Vec<Metric> {
+    let is_shown = |metric: &Metric| match metric.definition().shown {
+        Shown::Usually | Shown::WithBudgets => true,
+        Shown::InSummaries | Shown::InEverySummary => is_summary,
+        Shown::WhenNamed | Shown::AsChanceOf(_) | Shown::AsCeilingOf(_) => false,
+    };
+    let mut metrics: Vec<Metric> = Metric::ALL.iter().copied().filter(is_shown).collect();
+    metrics.sort_by_key(|metric| metric.definition().over);
+    metrics
+}
 
 /// Scores closer than this are equal.
 pub(crate) const ROUNDING: f64 = 1e-9;
@@ -36,20 +44,10 @@ impl Score {
         sets.iter().map(|&set| Self { metric, set, on: one_of(&all, words::fault_set(set)) }).collect()
     }
 
-    /// What chance would score in its place.
-    pub(crate) fn baseline(&self) -> Option<Self> {
-        let metric = match self.metric {
-            Metric::Fdl => Metric::ExpectedFdl,
-            Metric::Apfd => Metric::ExpectedApfd,
-            _ => return None,
-        };
-        Some(Self { metric, ..self.clone() })
-    }
-
     /// What it always stands beside: chance and, for an order, the ceiling.
     pub(crate) fn references(&self) -> Vec<Self> {
-        let ceiling = (self.metric == Metric::Apfd).then(|| Self { metric: Metric::CeilingApfd, ..self.clone() });
-        self.baseline().into_iter().chain(ceiling).collect()
+        let references = Metric::ALL.iter().filter(|metric| metric.reference_for() == Some(self.metric));
+        references.map(|&metric| Self { metric, ..self.clone() }).collect()
     }
 
     /// 1 if higher is better, else −1.
@@ -63,7 +61,7 @@ impl Score {
     }
 
     pub(crate) fn is_baseline(&self) -> bool {
-        matches!(self.metric, Metric::ExpectedFdl | Metric::ExpectedApfd | Metric::CeilingApfd)
+        self.metric.reference_for().is_some()
     }
 
     pub(crate) fn heading(&self) -> String {
@@ -81,11 +79,11 @@ pub(crate) fn orders_all(technique: &Technique) -> bool {
 
 /// Whether the metric can tell such techniques apart.
 pub(crate) fn judges(metric: Metric, technique: &Technique) -> bool {
-    match metric {
-        Metric::Napfd => true,
-        Metric::Gap => technique.task() == Task::Reduce && technique.configured.info().reads_coverage(),
-        Metric::Apfd | Metric::Apfdc | Metric::ExpectedApfd | Metric::CeilingApfd => orders_all(technique),
-        _ => !orders_all(technique),
+    match metric.definition().judges {
+        Judges::Parts => !orders_all(technique),
+        Judges::Covers => technique.task() == Task::Reduce && technique.configured.info().reads_coverage(),
+        Judges::WholeOrders => orders_all(technique),
+        Judges::All => true,
     }
 }
 
@@ -102,24 +100,34 @@ pub(crate) struct Scored<'a> {
 }
 
 impl<'a> Scored<'a> {
-    /// The exhibit's metrics, else the study's, else `usual`, as far as they fit the techniques and have values.
-    pub(crate) fn new(scope: &'a Scope<'a>, usual: &[Metric]) -> Result<Self> {
+    /// The exhibit's metrics, else the study's, else the usual ones, as far as they fit the techniques and have values.
+    pub(crate) fn new(scope: &'a Scope<'a>) -> Result<Self> {
+        Self::with(scope, &usual(false))
+    }
+
+    /// As [`new`](Self::new), with the further metrics that a summary has room for.
+    pub(crate) fn for_summary(scope: &'a Scope<'a>) -> Result<Self> {
+        Self::with(scope, &usual(true))
+    }
+
+    fn with(scope: &'a Scope<'a>, usual: &[Metric]) -> Result<Self> {
         let study = &scope.results.study;
-        let asked = [scope.metrics, &study.metrics, usual].into_iter().find(|list| !list.is_empty()).unwrap_or(usual);
-        let mut techniques = scope.techniques_or(|it| asked.iter().any(|&metric| judges(metric, it)));
+        let asked = [scope.metrics, &study.metrics].into_iter().find(|list| !list.is_empty()).unwrap_or(usual);
+        let mut techniques = scope.techniques_or(|technique| asked.iter().any(|&metric| judges(metric, technique)));
         if techniques.is_empty() {
             techniques = scope.techniques_or(|_| true);
         }
-        // The mutation score of an order is its suite's: no way to compare orders, yet worth a column.
-        let fits = |metric: Metric| match metric {
-            _ if !scope.metrics.is_empty() => true,
-            Metric::MutationScore => true,
-            Metric::Gap if study.gap.is_none() => false,
-            // Of a whole order it is the APFD again.
-            Metric::Napfd if study.metrics.is_empty() => {
-                techniques.iter().any(|it| it.task() == Task::Prioritize && it.budget.is_some())
+        let has_budget = |technique: &&Technique| technique.task() == Task::Prioritize && technique.budget.is_some();
+        let fits = |metric: Metric| {
+            let Definition { shown, needs, .. } = *metric.definition();
+            if !scope.metrics.is_empty() || shown == Shown::InEverySummary {
+                true
+            } else if shown == Shown::WithBudgets && study.metrics.is_empty() {
+                techniques.iter().any(has_budget)
+            } else {
+                let is_known = needs != Some(Needs::Optimum) || study.gap.is_some();
+                is_known && techniques.iter().any(|technique| judges(metric, technique))
             }
-            _ => techniques.iter().any(|technique| judges(metric, technique)),
         };
         let metrics = distinct(asked.iter().copied().filter(|&metric| fits(metric)));
         let mut scored = Self { scope, techniques, scores: Vec::new() };
@@ -174,29 +182,17 @@ impl<'a> Scored<'a> {
 
     /// As [`legend`](Self::legend), for a piece that shows only some of the scores.
     pub(crate) fn legend_of(&self, scores: &[Score]) -> String {
-        let shows = |metric| {
-            scores.iter().any(|score| score.metric == metric || score.references().iter().any(|it| it.metric == metric))
+        let on_mutants = |score: &Score| match score.metric.definition().over {
+            Over::Tests => false,
+            Over::FaultSet => score.set.is_some_and(|set| set != FaultSet::Seeded),
+            Over::Mutants => true,
         };
-        let on_mutants = |score: &Score| {
-            score.metric.is_adequacy()
-                || score.metric.depends_on_faults() && score.set.is_some_and(|set| set != FaultSet::Seeded)
-        };
-        let sentences = [
-            (
-                self.scope.subjects.iter().any(|subject| subject.split.is_some()) && scores.iter().any(on_mutants),
-                " Mutants are those of the held-out half.",
-            ),
-            (shows(Metric::Gap), " The gap is how far a cover exceeds the proved optimum; lower is better."),
-            (shows(Metric::ExpectedFdl), " Random FDL is the loss expected of as many random tests as were kept."),
-            (shows(Metric::ExpectedApfd), " Random APFD is what a random order is expected to score."),
-            (shows(Metric::CeilingApfd), " Ceiling APFD is that of an order that is greedy on the faults themselves."),
-            (shows(Metric::Apfdc), " APFDc weighs each test by its cost."),
-            (shows(Metric::Napfd), " NAPFD is the area over the tests that ran, so compare it at equal budgets."),
-            (
-                self.techniques.iter().any(|technique| technique.configured.info().ceiling),
-                " A ceiling reads the faults that it is scored on, and is not ranked with the others.",
-            ),
-        ];
-        sentences.into_iter().filter_map(|(applies, sentence)| applies.then_some(sentence)).collect()
+        let is_split = self.scope.subjects.iter().any(|subject| subject.split.is_some());
+        let held_out = (is_split && scores.iter().any(on_mutants)).then_some("Mutants are those of the held-out half.");
+        let shown = scores.iter().flat_map(|score| [score.clone()].into_iter().chain(score.references()));
+        let legends = distinct(shown.filter_map(|score| score.metric.definition().legend));
+        let has_ceiling = self.techniques.iter().any(|technique| technique.configured.info().ceiling);
+        let ceiling = "A ceiling reads the faults that it is scored on, and is not ranked with the others.";
+        words::sentences(held_out.into_iter().chain(legends).chain(has_ceiling.then_some(ceiling)))
     }
 }

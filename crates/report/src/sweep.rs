@@ -7,7 +7,7 @@ use suitelab_stats::mean;
 use crate::blocks::Blocks;
 use crate::piece::{Piece, one_of};
 use crate::scope::Scope;
-use crate::scores::{ROUNDING, Score, Scored, USUAL, judges, orders_all};
+use crate::scores::{ROUNDING, Score, Scored, judges, orders_all};
 
 /// A swept key, with its values in the order of the study.
 pub(crate) struct Key<'a> {
@@ -45,7 +45,7 @@ pub(crate) fn same_table(a: &Technique, b: &Technique) -> bool {
 
 /// Draws each selected sweep. Ceilings take no part.
 pub(crate) fn each(scope: &Scope, draw: impl Fn(&Sweep) -> Result<Vec<Piece>>) -> Result<Vec<Piece>> {
-    let scored = Scored::new(scope, USUAL)?;
+    let scored = Scored::new(scope)?;
     let ranked = scored.techniques.iter().copied().filter(|technique| !technique.configured.info().ceiling);
     let (fixed, swept): (Vec<&Technique>, Vec<_>) = ranked.partition(|technique| technique.grid.is_empty());
     let families: Vec<_> = swept.chunk_by(|a, b| same_table(a, b)).collect();

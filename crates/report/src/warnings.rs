@@ -1,11 +1,11 @@
 //! What a reader must know before trusting the numbers.
 
 use suitelab_experiment::{Results, Subject, fault_sets};
-use suitelab_model::{FaultSet, Metric};
+use suitelab_model::{FaultSet, Metric, Needs};
 
 use crate::caveats::{self, Trials};
 use crate::comparison::Comparison;
-use crate::scores::orders_all;
+use crate::scores::judges;
 use crate::units;
 use crate::words::{self, count, short_list};
 
@@ -25,7 +25,7 @@ pub fn warnings(results: &Results) -> Vec<String> {
     warnings.extend(inapplicable(results));
     warnings.extend(units::absent(results));
     warnings.extend(trials.missing_costs());
-    warnings.extend(missing_apfdc(results));
+    warnings.extend(Metric::needing(Needs::Costs).filter_map(|metric| uncosted(results, metric)));
     warnings.extend(caveats::of_data(&subjects));
     warnings.extend(thin_tests(results));
     warnings
@@ -54,14 +54,14 @@ fn mixed_fault_sets(results: &Results) -> Option<String> {
     })
 }
 
-/// Unasked, the APFDc is expected only of a subject that has some costs.
-fn missing_apfdc(results: &Results) -> Option<String> {
-    let is_asked = results.study.names_metric(Metric::Apfdc);
-    let is_usual = results.study.metrics.is_empty() && results.study.techniques.iter().any(orders_all);
+/// Unasked, a metric that needs costs is expected only of a subject that has some costs.
+fn uncosted(results: &Results, metric: Metric) -> Option<String> {
+    let (study, is_asked) = (&results.study, results.study.names_metric(metric));
+    let is_usual = study.metrics.is_empty() && study.techniques.iter().any(|technique| judges(metric, technique));
     let lacks = |Subject { dataset, .. }: &Subject| {
         dataset.costs.is_none() && (is_asked || is_usual && dataset.partial_costs().is_some())
     };
-    Some(format!("No APFDc for {}, as it needs a cost for every test.", subjects_where(results, lacks)?))
+    Some(format!("No {} for {}, as it needs a cost for every test.", metric.title(), subjects_where(results, lacks)?))
 }
 
 fn outdated(results: &Results) -> Option<String> {

@@ -28,6 +28,11 @@ pub(crate) fn short_list(items: &[String]) -> String {
     }
 }
 
+/// The sentences, each after a space.
+pub(crate) fn sentences<'a>(sentences: impl IntoIterator<Item = &'a str>) -> String {
+    sentences.into_iter().flat_map(|sentence| [" ", sentence]).collect()
+}
+
 /// "7" or "11–20".
 pub(crate) fn range(range: &RangeInclusive<usize>) -> String {
     let (least, most) = (range.start(), range.end());
@@ -61,7 +66,7 @@ pub(crate) fn fault_set(set: Option<FaultSet>) -> &'static str {
     match set {
         Some(FaultSet::Seeded) => "seeded faults",
         Some(FaultSet::Subsuming) => "subsuming mutants",
-        Some(other) => other.name(),
+        Some(FaultSet::Mutants) => "mutants",
         None => "no faults",
     }
 }

@@ -1,6 +1,4 @@
-use suitelab_model::{Matrix, Rows};
-
-use crate::metrics::percent;
+use suitelab_model::{Matrix, Rows, percent};
 
 /// Gives the least and the greatest FDL that the unknown cells of one suite allow.
 #[derive(Clone, Debug)]
@@ -40,10 +38,9 @@ impl<'a> FdlRange<'a> {
 
 #[cfg(test)]
 mod tests {
-    use suitelab_model::Seed;
+    use suitelab_model::{Seed, fdl};
 
     use super::*;
-    use crate::fdl;
 
     #[test]
     fn the_ends_are_those_of_all_ways_to_fill_the_unknown_cells() {

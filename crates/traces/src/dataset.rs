@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use suitelab_formats::export::{ROBOT_NAME, ROBOT_NAME_CHECKED};
 use suitelab_model::details::{MessageSequence, Requirement};
-use suitelab_model::{Dataset, MadeFrom, Matrix};
+use suitelab_model::{Criterion, Dataset, MadeFrom, Matrix};
 
 use crate::{Repeat, Sequence, Trace};
 
@@ -18,10 +18,10 @@ pub fn dataset(trace: &Trace, repeats: &[Repeat], ngram: usize) -> Dataset {
     let sequence = |(test, ids): (usize, &Vec<u32>)| MessageSequence { test, messages: names(ids.iter().copied()) };
     dataset.details.sequences = ids.iter().enumerate().map(sequence).collect();
 
-    add_criterion(&mut dataset, "message", 'm', &ids, |id| trace.texts[id].clone());
+    add_criterion(&mut dataset, Criterion::Message.name(), 'm', &ids, |id| trace.texts[id].clone());
     let (grams, rows) = ngrams(&ids, ngram.max(1));
     add_criterion(&mut dataset, "ngram", 'g', &rows, |gram| names(grams[gram].iter().copied()));
-    add_criterion(&mut dataset, "repeat", 'r', &repeats_by_test(trace, repeats), |repeat| {
+    add_criterion(&mut dataset, Criterion::Repeat.name(), 'r', &repeats_by_test(trace, repeats), |repeat| {
         let Repeat { length, occurrences, .. } = &repeats[repeat];
         let messages = &trace.sequences[occurrences[0].sequence as usize].messages[occurrences[0].index as usize..];
         names(messages[..*length as usize].iter().map(|message| message.id))

@@ -1,5 +1,5 @@
 use suitelab_formats::TomlFile;
-use suitelab_model::{Error, Metric, Result, Task};
+use suitelab_model::{Error, Judges, Metric, Result, Task};
 use toml::Spanned;
 
 use super::file::{HypothesisTable, OneOrMany};
@@ -42,7 +42,7 @@ impl Hypothesis {
 pub(super) fn check_scored(techniques: &[Technique], label: &str, metric: Metric) -> Result<()> {
     let technique = technique::find(techniques, label)?;
     let is_partial = technique.task() == Task::Reduce || technique.budget.is_some();
-    if is_partial && matches!(metric, Metric::Apfd | Metric::Apfdc) {
+    if is_partial && metric.definition().judges == Judges::WholeOrders {
         let error = Error::input(format!("\"{label}\" keeps a part of the suite, so it has no {}", metric.title()));
         return Err(error.help("compare napfd, fdl or ssr"));
     }

@@ -3,14 +3,14 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use suitelab_model::details::{Mutant, MutantStatus, Requirement};
-use suitelab_model::{Dataset, Error, Result, canonical_name};
+use suitelab_model::{Criterion, Dataset, Error, Result, canonical_name};
 
 use super::Imported;
 use super::cells::{Cells, Names};
 use super::odd::Odd;
 
 /// The criterion whose requirements are the mutants, each met by the tests that reach it.
-const CRITERION: &str = "mutant-coverage";
+const CRITERION: &str = Criterion::MutantCoverage.name();
 /// Unknown cells are stored one by one, so a small file can ask for much memory.
 const MAX_UNKNOWN: usize = 200_000_000;
 

@@ -1,6 +1,6 @@
 use std::cmp::Reverse;
 
-use suitelab_model::{Error, Result, Rows, Task};
+use suitelab_model::{Criterion, Error, Result, Rows, Task};
 
 use crate::options::TIES;
 use crate::technique::{Built, Reads};
@@ -11,7 +11,7 @@ pub(crate) static INFO: Info = Info {
     task: Task::Prioritize,
     description: "by du-paths that are not definition-clear, then by those that are, then by lines covered",
     source: "Priyanka, Kumar and Chauhan, Test Case Prioritization Based on Data Flow Testing",
-    default_criteria: &["nondc", "defuse"],
+    default_criteria: &[Criterion::NonDc, Criterion::DefUse],
     options: &[TIES],
     ceiling: false,
     reads: Reads::Coverage,
@@ -40,7 +40,7 @@ impl Technique for Dataflow {
 fn lines(problem: &Problem) -> Result<Vec<usize>> {
     let counts = |rows: &Rows| rows.iter().map(<[u32]>::len).collect();
     if let Some(lines) =
-        problem.coverage().get(2).map(counts).or_else(|| problem.criterion("line").as_ref().map(counts))
+        problem.coverage().get(2).map(counts).or_else(|| problem.criterion(Criterion::Line.name()).as_ref().map(counts))
     {
         return Ok(lines);
     }

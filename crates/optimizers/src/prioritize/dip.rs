@@ -1,6 +1,6 @@
 use std::cmp::Reverse;
 
-use suitelab_model::{Result, Task};
+use suitelab_model::{Criterion, Result, Task};
 
 use crate::options::TIES;
 use crate::technique::{Built, Reads};
@@ -11,7 +11,7 @@ pub(crate) static INFO: Info = Info {
     task: Task::Prioritize,
     description: "one test of each interaction pattern in turn, the largest pattern first; then the rest at random",
     source: "Korel, Tahat and Harman, Test Prioritization Using System Models (2005)",
-    default_criteria: &["pattern"],
+    default_criteria: &[Criterion::Pattern],
     options: &[TIES],
     ceiling: false,
     reads: Reads::Coverage,

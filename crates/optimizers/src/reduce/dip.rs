@@ -1,4 +1,4 @@
-use suitelab_model::{Result, Task};
+use suitelab_model::{Criterion, Result, Task};
 
 use crate::cover::Cover;
 use crate::options::TIES;
@@ -10,7 +10,7 @@ pub(crate) static INFO: Info = Info {
     task: Task::Reduce,
     description: "keeps each test that shows a new interaction pattern with a model's modifications",
     source: "Korel, Tahat and Vaysburg, Model Based Regression Test Reduction Using Dependence Analysis (2002)",
-    default_criteria: &["pattern"],
+    default_criteria: &[Criterion::Pattern],
     options: &[TIES],
     ceiling: false,
     reads: Reads::Coverage,

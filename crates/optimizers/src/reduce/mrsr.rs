@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use suitelab_model::{Error, Result, Rows, Task};
+use suitelab_model::{Criterion, Error, Result, Rows, Task};
 
 use crate::cover::Cover;
 use crate::options::TIES;
@@ -13,7 +13,7 @@ pub(crate) static INFO: Info = Info {
     description: "a test for each set of branches and new def-use pair, less near twins; a reading of the abstract",
     source: "Nikfal, Minimization of Test Cases and Fault Detection Effectiveness Improvement through Modified \
              Reduction with Selective Redundancy Algorithm (2007)",
-    default_criteria: &["branch", "defuse", "def"],
+    default_criteria: &[Criterion::Branch, Criterion::DefUse, Criterion::Def],
     options: &[TIES],
     ceiling: false,
     reads: Reads::Coverage,

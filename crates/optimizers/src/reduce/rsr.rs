@@ -1,4 +1,4 @@
-use suitelab_model::{Error, Result, Task};
+use suitelab_model::{Criterion, Error, Result, Task};
 
 use super::hgs::hgs;
 use crate::cover::{Cover, LazyQueue};
@@ -11,7 +11,7 @@ pub(crate) static INFO: Info = Info {
     task: Task::Reduce,
     description: "hgs on the first criterion, keeping redundant tests that add coverage on the later ones",
     source: "Jeffrey and Gupta, Test Suite Reduction with Selective Redundancy (2005)",
-    default_criteria: &["branch", "defuse"],
+    default_criteria: &[Criterion::Branch, Criterion::DefUse],
     options: &[TIES],
     ceiling: false,
     reads: Reads::Coverage,

@@ -1,6 +1,6 @@
 use std::cmp::Reverse;
 
-use suitelab_model::{Error, Result, Rows, Task};
+use suitelab_model::{Criterion, Error, Result, Rows, Task};
 
 use super::cmimx::cmimx;
 use crate::cluster::Partition;
@@ -15,7 +15,7 @@ pub(crate) static INFO: Info = Info {
     task: Task::Reduce,
     description: "clusters by commonality and divergence, runs cmimx in each cluster, orders by unique edges",
     source: "Singh, To Design a Framework for Test Suite Optimization in Regression Testing (2018), chapter 4",
-    default_criteria: &["block", "defuse", "edge"],
+    default_criteria: &[Criterion::Block, Criterion::DefUse, Criterion::Edge],
     options: &[
         OptionInfo {
             name: "preset",

@@ -3,10 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use suitelab_model::details::{OUTSIDE_TESTS, Requirement};
-use suitelab_model::{Dataset, IN_FIXTURE, Matrix, Rows};
-
-/// Criteria whose requirements a test can miss although it runs their line.
-const PARTIAL: [&str; 9] = ["edge", "path", "mcdc", "def", "defuse", "nondc", "loop", "value", "mutant-coverage"];
+use suitelab_model::{Criterion, Dataset, IN_FIXTURE, Matrix, Rows};
 
 /// Java's static initializers, which are credited to the first test that loads the class.
 const INITIALIZER: &str = "<clinit>";
@@ -31,7 +28,8 @@ impl<'a> Coverage<'a> {
         let mut files: BTreeMap<_, _> =
             dataset.details.sources.keys().map(|file| (file.as_str(), Lines::new())).collect();
         let (mut columns, mut matrices) = (HashMap::new(), Vec::new());
-        for (criterion, matrix) in dataset.criteria.iter().filter(|(name, _)| !PARTIAL.contains(&name.as_str())) {
+        let selects = |name: &str| Criterion::named(name).is_none_or(Criterion::selects);
+        for (criterion, matrix) in dataset.criteria.iter().filter(|(name, _)| selects(name)) {
             columns
                 .extend(matrix.columns().iter().zip(0..).map(|(name, at)| ((criterion, name), (matrices.len(), at))));
             matrices.push((matrix, matrix.column_counts()));

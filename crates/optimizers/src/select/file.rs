@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeBounds;
 
 use suitelab_model::details::Requirement;
-use suitelab_model::{Edit, Error, FileChange, Result};
+use suitelab_model::{Criterion, Edit, Error, FileChange, Result};
 
 use super::coverage::{AT_IMPORT, Column, Coverage, Lines};
 use super::edit::{Edited, Text};
@@ -80,7 +80,7 @@ impl<'a> File<'a> {
     }
 
     fn is_head(&self, line: usize) -> bool {
-        self.lines.get(&line).is_some_and(|found| found.iter().any(|(place, _)| place.criterion == "function"))
+        self.lines.get(&line).is_some_and(|found| found.iter().any(|(place, _)| place.criterion == Criterion::Function))
     }
 
     /// Whether the edit acts on the compiler, and so on tests that never enter its function.

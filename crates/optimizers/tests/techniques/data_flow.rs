@@ -5,9 +5,8 @@ use std::collections::BTreeSet;
 
 use suitelab_model::Task::{Prioritize, Reduce};
 use suitelab_model::details::Requirement;
-use suitelab_model::{Dataset, Seed};
+use suitelab_model::{Dataset, Seed, apfd};
 use suitelab_optimizers::{Configured, Input, Options};
-use suitelab_stats::apfd;
 
 use crate::naive::{Set, cover, union};
 use crate::{matrix, named_tests, run, words};

@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use suitelab_model::Task::{Prioritize, Reduce};
 use suitelab_model::details::{DecisionCount, LoopCount};
-use suitelab_model::{Dataset, Task};
+use suitelab_model::{Dataset, Task, apfd, fdl, ssr};
 use suitelab_optimizers::explain;
-use suitelab_stats::{apfd, fdl, ssr};
 
 use crate::{matrix, named_tests, options, run, words};
 

@@ -4,9 +4,9 @@ use std::fs;
 use std::path::PathBuf;
 
 use suitelab_formats::read_dataset;
-use suitelab_model::{Seed, Task};
+use suitelab_model::{Seed, Task, apfd};
 use suitelab_optimizers::{Configured, Input};
-use suitelab_stats::{apfd, mean};
+use suitelab_stats::mean;
 
 use crate::{options, words};
 

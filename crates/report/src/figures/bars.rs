@@ -1,7 +1,7 @@
 //! Mean scores as bars: a panel for each metric and fault set.
 
 use suitelab_experiment::exhibit::Grouping;
-use suitelab_model::{Metric, Result};
+use suitelab_model::{Judges, Metric, Result};
 use suitelab_render::{Axis, BarChart, BarPanel, BarSeries};
 use suitelab_stats::{TTest, mean, variance};
 
@@ -9,10 +9,10 @@ use super::groups::Groups;
 use crate::piece::Piece;
 use crate::printed::PrintedScores;
 use crate::scope::Scope;
-use crate::scores::{Score, Scored, USUAL};
+use crate::scores::{Score, Scored};
 
 pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
-    let scored = Scored::new(scope, USUAL)?;
+    let scored = Scored::new(scope)?;
     let by = scope.by.unwrap_or(if scope.subjects.len() > 1 { Grouping::Subject } else { Grouping::Technique });
     let groups = Groups::new(&scored, by);
     let sampled = groups.is_sampled();
@@ -26,7 +26,8 @@ pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
             let (title, means) = (reference.metric.title(), groups.means(&reference));
             // All orders of a suite share their references, which a line shows better than a mark on each bar.
             let first = means.first().and_then(|marks| *marks.first()?);
-            match first.filter(|_| score.metric == Metric::Apfd && means.iter().flatten().all(|it| *it == first)) {
+            let is_of_orders = score.metric.definition().judges == Judges::WholeOrders;
+            match first.filter(|_| is_of_orders && means.iter().flatten().all(|mean| *mean == first)) {
                 Some(value) => lines.push((title, value)),
                 None => marks.push((title, means)),
             }
@@ -82,16 +83,16 @@ pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
 }
 
 fn axis(label: String, metric: Metric) -> Axis {
+    let highest = metric.definition().highest;
     // Losses are often a few percent, which an axis to 100 would flatten.
-    Axis::new(label).up_to(if metric.higher_is_better() { 100.0 } else { 1.0 })
+    Axis::new(label).up_to(if metric.higher_is_better() && highest.is_finite() { highest } else { 1.0 })
 }
 
 /// Student's 95% interval of the mean, cut to the metric's range.
 fn interval(values: &[f64], metric: Metric) -> Option<(f64, f64)> {
     let test = TTest::new(values, &vec![0.0; values.len()]).ok()?;
     let margin = test.critical_two_tail * (variance(values)? / values.len() as f64).sqrt();
-    let highest = if metric == Metric::Gap { f64::INFINITY } else { 100.0 };
-    Some(((test.difference - margin).max(0.0), (test.difference + margin).min(highest)))
+    Some(((test.difference - margin).max(0.0), (test.difference + margin).min(metric.definition().highest)))
 }
 
 #[cfg(test)]

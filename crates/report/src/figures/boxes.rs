@@ -8,10 +8,10 @@ use suitelab_stats::Quartiles;
 use super::groups::Groups;
 use crate::piece::Piece;
 use crate::scope::Scope;
-use crate::scores::{Score, Scored, USUAL};
+use crate::scores::{Score, Scored};
 
 pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
-    let scored = Scored::new(scope, USUAL)?;
+    let scored = Scored::new(scope)?;
     let groups = Groups::new(&scored, scope.by.unwrap_or(Grouping::Technique));
     let panel = |score: &Score| {
         let references: Vec<_> = score.references().iter().map(|it| (it.metric.title(), groups.means(it))).collect();
@@ -31,7 +31,7 @@ pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
         groups.unit().unwrap_or_else(|| "one trial".into()),
     );
     reading += &groups.fewer_units().unwrap_or_default();
-    if scored.scores.iter().any(|score| score.baseline().is_some()) {
+    if scored.scores.iter().any(|score| !score.references().is_empty()) {
         reading += " Marks are means.";
     }
     Ok(vec![Piece::figure("The spread of the scores", reading + &scored.legend(), plot)])

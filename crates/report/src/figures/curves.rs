@@ -1,8 +1,7 @@
 //! The faults that an order has found against the tests that it has run.
 
-use suitelab_model::{Error, Result, Task};
+use suitelab_model::{Error, Result, Scorer, Task};
 use suitelab_render::{Axis, Curve, Curves};
-use suitelab_stats::Scorer;
 
 use crate::piece::Piece;
 use crate::scope::Scope;

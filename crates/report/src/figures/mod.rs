@@ -13,7 +13,7 @@ mod repeats;
 mod trade_off;
 
 use suitelab_experiment::exhibit::FigureKind;
-use suitelab_model::{Error, Result};
+use suitelab_model::Result;
 
 use crate::piece::Piece;
 use crate::scope::Scope;

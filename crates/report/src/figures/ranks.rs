@@ -1,11 +1,12 @@
 //! Critical-difference diagrams, where Friedman's test justifies them.
 
-use suitelab_model::{Metric, Result};
+use suitelab_model::Result;
 use suitelab_render::CriticalDifference;
 
 use crate::piece::Piece;
 use crate::ranking::{self, Ranking};
 use crate::scope::Scope;
+use crate::words::sentences;
 
 const TITLE: &str = "Critical differences";
 const MOST_TECHNIQUES: usize = 40;
@@ -28,9 +29,7 @@ pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
             friedman.n,
             ranking.p(),
         );
-        if score.metric == Metric::Fdl {
-            reading += " A technique can rank well by keeping more tests.";
-        }
+        reading += &sentences(score.metric.definition().ranking_note);
         Ok(Piece::figure(TITLE, reading + &blocks.dropped(score), figure))
     })
 }

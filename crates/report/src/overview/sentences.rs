@@ -81,9 +81,9 @@ pub(super) fn by_metric(claims: &Claims) -> Vec<(String, Statement)> {
         let of_metric = |test: &&Corrected| test.hypothesis.metric == metric;
         let rows: Vec<&Corrected> = claims.rows.iter().copied().filter(of_metric).collect();
         let tests: Vec<&Corrected> = claims.as_written().into_iter().filter(of_metric).collect();
-        let name = metric
-            .spelt_out()
-            .map_or(metric.title().into(), |name| format!("{} ({})", capitalized(name), metric.title()));
+        let spelt_out = metric.definition().spelt_out;
+        let name =
+            spelt_out.map_or(metric.title().into(), |name| format!("{} ({})", capitalized(name), metric.title()));
         let items = Rule::BOTH.map(|rule| directions(claims, &rows, &tests, rule));
         (format!("{name}, {}.", hypotheses(rows.len())), (sizes(claims, &tests), items))
     };

@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use suitelab_experiment::Subject;
 use suitelab_experiment::exhibit::Grouping;
 use suitelab_model::details::{Mutant, MutantStatus, Outcome};
-use suitelab_model::{Dataset, Error, Matrix, Metric, Result, subsuming_columns};
+use suitelab_model::{
+    Criterion, Dataset, Distinguisher, Error, Matrix, Metric, Result, mutation_score, subsuming_columns,
+};
 use suitelab_render::{Cell, Table};
-use suitelab_stats::{Distinguisher, mutation_score};
 
 use super::{headed, row};
 use crate::piece::{Piece, one_of};
@@ -95,7 +96,8 @@ pub(super) fn survivors(scope: &Scope) -> Result<Vec<Piece>> {
         let (kills, details) = (kills(subject)?, &subject.dataset.details);
         let known: HashMap<&String, &Mutant> = details.mutants.iter().map(|mutant| (&mutant.mutant, mutant)).collect();
         let mut statements: Statements = HashMap::new();
-        for statement in details.requirements.iter().filter(|requirement| requirement.criterion == "statement") {
+        for statement in details.requirements.iter().filter(|requirement| requirement.criterion == Criterion::Statement)
+        {
             statements.entry((&statement.file, statement.line)).or_default().push(&statement.text);
         }
         let in_pool = kills.column_counts();

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 use suitelab_model::details::{Mutant, Outcome};
-use suitelab_model::{Dataset, Result, Rows};
+use suitelab_model::{Criterion, Dataset, Result, Rows};
 use suitelab_render::{Cell, Listing, ListingLine, Note, NoteKind, Table};
 
 use super::{row, unmeasured};
@@ -81,14 +81,14 @@ pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
 fn gather<'a>(dataset: &'a Dataset, tests: &[usize]) -> HashMap<(&'a str, u32), Facts<'a>> {
     let details = &dataset.details;
     let mut facts: HashMap<_, Facts> = HashMap::new();
-    for criterion in ["line", "branch"] {
-        let Some(matrix) = dataset.criteria.get(criterion) else { continue };
+    for criterion in [Criterion::Line, Criterion::Branch] {
+        let Some(matrix) = dataset.criteria.get(criterion.name()) else { continue };
         let covering = Rows::select_rows(matrix, tests).transpose();
         let columns: HashMap<&String, usize> = matrix.columns().iter().zip(0..).collect();
         for requirement in details.requirements.iter().filter(|it| it.criterion == criterion) {
             let Some(&column) = columns.get(&requirement.requirement) else { continue };
             let line = facts.entry((requirement.file.as_str(), requirement.line)).or_default();
-            if criterion == "line" {
+            if criterion == Criterion::Line {
                 line.tests.get_or_insert_default().extend(covering.row(column));
             } else {
                 line.branches += 1;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use suitelab_model::{CRITERIA, Error, Result};
+use suitelab_model::{Criterion, Error, Result};
 use suitelab_render::Table;
 
 use super::matrix::each_criterion;
@@ -21,12 +21,12 @@ pub(super) fn descriptions(scope: &Scope) -> Result<Vec<Piece>> {
         if scope.criteria.is_empty() { Vec::from_iter(known) } else { Vec::from_iter(scope.criteria) };
     let mut table = Table::new(["Criterion", "A requirement is met when", "Read by"]);
     for name in names {
-        let meaning = CRITERIA.iter().find(|(criterion, _)| criterion == name);
+        let meaning = Criterion::named(name).map_or("as its dataset defines it", Criterion::met_when);
         let readers = scope.techniques_or(|technique| {
             datasets().any(|it| technique.configured.criteria(it).is_ok_and(|read| read.contains(&name.as_str())))
         });
         let readers: Vec<String> = readers.into_iter().map(words::label).collect();
-        table.row([name.as_str(), meaning.map_or("as its dataset defines it", |it| it.1), &readers.join(", ")]);
+        table.row([name.as_str(), meaning, &readers.join(", ")]);
     }
     Ok(vec![Piece::table("Coverage criteria", "The criteria as suitelab measures them.", table)])
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use suitelab_model::details::Requirement;
-use suitelab_model::{Dataset, Error, Matrix, Result, distinct};
+use suitelab_model::{Criterion, Dataset, Error, Matrix, Result, distinct};
 use suitelab_render::Table;
 
 use super::matrix::check_size;
@@ -24,7 +24,8 @@ struct Path<'a> {
 impl<'a> Path<'a> {
     /// A column such as `DEF3-U7`. The text of a definition is its target, then perhaps " in " and the assignment.
     fn measured(recorded: &Recorded<'a>, criterion: &'a str, column: &'a str) -> Option<Self> {
-        let (used, defined) = (recorded.get(&(criterion, column))?, recorded.get(&("def", column.split_once('-')?.0))?);
+        let (used, defined) =
+            (recorded.get(&(criterion, column))?, recorded.get(&(Criterion::Def.name(), column.split_once('-')?.0))?);
         let ends = [*defined, *used].map(|end| (end.line.to_string(), end.file.as_str()));
         Some(Self { variable: (defined.text.split(" in ").next()?, &defined.function), ends })
     }
@@ -55,8 +56,9 @@ struct Column<'a> {
 fn paths(dataset: &Dataset) -> Result<Vec<Column<'_>>> {
     let requirements = dataset.details.requirements.iter();
     let recorded: Recorded = requirements.map(|it| ((it.criterion.as_str(), it.requirement.as_str()), it)).collect();
-    let clear = ("defuse", true, dataset.criterion("defuse")?);
-    let overwritten = dataset.criteria.get("nondc").map(|matrix| ("nondc", false, matrix));
+    let clear = (Criterion::DefUse.name(), true, dataset.criterion(Criterion::DefUse.name())?);
+    let overwritten =
+        dataset.criteria.get(Criterion::NonDc.name()).map(|matrix| (Criterion::NonDc.name(), false, matrix));
     let mut columns = Vec::new();
     for (criterion, is_clear, matrix) in [clear].into_iter().chain(overwritten) {
         for (at, name) in matrix.columns().iter().enumerate() {
@@ -138,7 +140,7 @@ fn of_case(case: &Case) -> Result<Piece> {
     let mut reading = "A path runs from the line of a definition to the line of a use. It is definition-clear if the \
                        variable is not defined again on the way."
         .to_owned();
-    if case.dataset.details.requirements.iter().any(|requirement| requirement.criterion == "def") {
+    if case.dataset.details.requirements.iter().any(|requirement| requirement.criterion == Criterion::Def) {
         reading += " These are the paths that some test of the pool took. A variable is named as its definition writes \
                     it. A definition and a use that are joined in both ways have two rows.";
     }

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use suitelab_model::Result;
 use suitelab_model::details::FlowEdge;
+use suitelab_model::{Criterion, Result};
 use suitelab_render::Table;
 
 use crate::flow::{Flow, each_function};
@@ -28,7 +28,7 @@ fn piece(case: &Case, flow: &Flow) -> Piece {
     let leaders = flow.blocks().into_iter().map(|block| block[0]).filter(|node| !node.block.is_empty());
     let leaders: HashMap<&str, &str> = leaders.map(|node| (&*node.node, &*node.block)).collect();
     let covers = |test: usize, edge: &FlowEdge| {
-        let matrix = case.dataset.criteria.get("edge");
+        let matrix = case.dataset.criteria.get(Criterion::Edge.name());
         matrix.is_some_and(|matrix| matrix.row(test).iter().any(|&at| matrix.columns()[at as usize] == edge.edge))
     };
 

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use suitelab_experiment::Subject;
 use suitelab_model::details::{MutantStatus, Requirement, SeededFault};
-use suitelab_model::{Matrix, Result};
+use suitelab_model::{Criterion, Matrix, Result, mutation_score};
 use suitelab_render::{Cell, Table};
-use suitelab_stats::mutation_score;
 
 use super::{headed, row, unmeasured};
 use crate::piece::Piece;
@@ -62,7 +61,7 @@ pub(super) fn source(scope: &Scope) -> Result<Vec<Piece>> {
     scope.each_subject(|subject| {
         let details = &subject.dataset.details;
         let mut lines: BTreeMap<(&str, u32), Line> = BTreeMap::new();
-        for statement in details.requirements.iter().filter(|it| it.criterion == "statement") {
+        for statement in details.requirements.iter().filter(|it| it.criterion == Criterion::Statement) {
             lines.entry((&statement.file, statement.line)).or_default().0.push(statement);
         }
         if lines.is_empty() {

@@ -1,6 +1,6 @@
 //! Mean ranks across the subjects.
 
-use suitelab_model::{Metric, Result};
+use suitelab_model::Result;
 use suitelab_render::Cell;
 
 use super::{headed, row};
@@ -9,6 +9,7 @@ use crate::piece::Piece;
 use crate::ranking::{self, Ranking};
 use crate::scope::Scope;
 use crate::scores::{Score, Scored};
+use crate::words::sentences;
 
 const TITLE: &str = "Ranking across subjects";
 
@@ -45,9 +46,7 @@ fn table(scored: &Scored, score: &Score, ranking: &Ranking) -> Piece {
             nemenyi.critical_difference
         ),
     };
-    if score.metric == Metric::Fdl {
-        reading += " A technique can rank well by keeping more tests.";
-    }
+    reading += &sentences(score.metric.definition().ranking_note);
     let fewer = scored.scope.fewer_units([(score.phrase(), blocks.subjects())]);
     Piece::table(TITLE, reading + &blocks.dropped(score) + &scored.legend_of(&scores), table).caveats(fewer)
 }

@@ -9,21 +9,10 @@ use super::{headed, row};
 use crate::piece::{Piece, one_of};
 use crate::printed::{PrintedScores, Statistic};
 use crate::scope::Scope;
-use crate::scores::{ROUNDING, Score, Scored, USUAL, is_ranked};
+use crate::scores::{ROUNDING, Score, Scored, is_ranked};
 use crate::{units, words};
 
 const DIGITS: usize = 2;
-const WITH_MUTATION_SCORE: &[Metric] = &[
-    Metric::Ssr,
-    Metric::Gap,
-    Metric::Fdl,
-    Metric::Apfd,
-    Metric::Apfdc,
-    Metric::Napfd,
-    Metric::MutationScore,
-    Metric::SubsumingScore,
-    Metric::DistinguishingScore,
-];
 
 /// One cell a technique, with the best in bold. Ceilings are not ranked, and nothing is best where all tie.
 fn column(scored: &Scored, score: &Score, value: impl Fn(&Technique) -> Option<f64>) -> Vec<Cell> {
@@ -93,7 +82,7 @@ impl Counts {
 }
 
 pub(super) fn summary(scope: &Scope) -> Result<Vec<Piece>> {
-    let scored = Scored::new(scope, WITH_MUTATION_SCORE)?;
+    let scored = Scored::for_summary(scope)?;
     let (scores, printed) = (scored.with_baselines(), PrintedScores::new(scope)?);
     let means = |score: &Score| column(&scored, score, |technique| mean(&scored.subject_means(technique, score)));
     let columns: Vec<Vec<Cell>> = scores.iter().map(means).collect();
@@ -113,7 +102,7 @@ pub(super) fn summary(scope: &Scope) -> Result<Vec<Piece>> {
 }
 
 pub(super) fn by_subject(scope: &Scope) -> Result<Vec<Piece>> {
-    let (scored, printed) = (Scored::new(scope, USUAL)?, PrintedScores::new(scope)?);
+    let (scored, printed) = (Scored::new(scope)?, PrintedScores::new(scope)?);
     let piece = |score: &Score| {
         let columns = |score: &Score| -> Vec<Vec<Cell>> {
             let of = |subject| column(&scored, score, |it| mean(&scored.suite_values(subject, it, score)));
@@ -150,7 +139,7 @@ pub(super) fn by_subject(scope: &Scope) -> Result<Vec<Piece>> {
 }
 
 pub(super) fn range(scope: &Scope) -> Result<Vec<Piece>> {
-    let scored = Scored::new(scope, USUAL)?;
+    let scored = Scored::new(scope)?;
     let (scores, printed) = (scored.with_baselines(), PrintedScores::new(scope)?);
     let of = |statistic, values: &[f64]| match statistic {
         Statistic::Minimum => values.iter().copied().reduce(f64::min),
@@ -177,7 +166,7 @@ pub(super) fn range(scope: &Scope) -> Result<Vec<Piece>> {
 pub(super) fn trials(scope: &Scope) -> Result<Vec<Piece>> {
     /// Longer lists of tests are in `stored/chosen.csv`.
     const LISTED: usize = 30;
-    let scored = Scored::new(scope, WITH_MUTATION_SCORE)?;
+    let scored = Scored::for_summary(scope)?;
     let (scores, printed) = (scored.with_baselines(), PrintedScores::new(scope)?);
     let lists = !scope.design.suites.is_random();
     // The long list of tests goes last where it would push a comparison with printed scores out of sight.

@@ -29,7 +29,7 @@ fn the_figure_shows_the_very_trials_of_the_study() {
         let technique = results.study.technique(&trial.technique).unwrap();
         let tests = results.selection(subject, suite, technique).unwrap().unwrap().tests;
         assert_eq!(Some(tests.len()), trial.kept);
-        let loss = suitelab_stats::fdl(subject.dataset.faults.as_ref().unwrap(), &suite.tests, &tests);
+        let loss = suitelab_model::fdl(subject.dataset.faults.as_ref().unwrap(), &suite.tests, &tests);
         assert_eq!(loss, trial.scores.get(Metric::Fdl));
     }
     let svg = text(&draw(&results).unwrap(), "figures/figure-1.svg");

@@ -2,7 +2,7 @@ mod close;
 
 use std::cmp::Reverse;
 
-use suitelab_model::{Result, Rows, Task};
+use suitelab_model::{Criterion, Result, Rows, Task};
 
 use self::close::ClosePairs;
 use crate::cluster::{self, Join, LINKAGES, Linkage, Partition};
@@ -18,7 +18,7 @@ pub(crate) static INFO: Info = Info {
     task: Task::Reduce,
     description: "clusters by diversity, drops one test of each close pair while coverage holds, orders by weight",
     source: "Singh, To Design a Framework for Test Suite Optimization in Regression Testing (2018), chapter 5",
-    default_criteria: &["statement", "branch", "mcdc"],
+    default_criteria: &[Criterion::Statement, Criterion::Branch, Criterion::Mcdc],
     options: &[
         OptionInfo {
             name: "threshold",

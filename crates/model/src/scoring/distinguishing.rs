@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use suitelab_model::Rows;
+use crate::Rows;
 
 /// Gives the distinguishing score of any tests of one kill matrix (Shin, Yoo and Bae 2016).
 #[derive(Clone, Debug)]
@@ -30,7 +30,8 @@ impl Distinguisher {
             return 1 + usize::from(!self.distinct.row(test).is_empty());
         }
         let mut class_of = vec![0; self.distinct.width()];
-        let mut moved_to = Vec::with_capacity(1 + tests.iter().map(|&it| self.distinct.row(it).len()).sum::<usize>());
+        let mut moved_to =
+            Vec::with_capacity(1 + tests.iter().map(|&test| self.distinct.row(test).len()).sum::<usize>());
         moved_to.push(0);
         for &test in tests {
             let first_new = moved_to.len();

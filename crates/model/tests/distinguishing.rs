@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use suitelab_model::{Rows, Seed};
-use suitelab_stats::Distinguisher;
+use suitelab_model::{Distinguisher, Rows, Seed};
 
 #[test]
 fn the_original_counts_as_a_column_that_no_test_kills() {

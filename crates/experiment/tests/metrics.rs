@@ -1,11 +1,17 @@
 //! The metrics against the thesis's examples and against brute force.
 
+use suitelab_experiment::Judge;
 use suitelab_formats::read_dataset;
-use suitelab_model::{Dataset, Metric, Rows, Seed, Task};
-use suitelab_stats::{Scorer, apfd, fdl, mean, mutation_score, ssr};
+use suitelab_model::{Dataset, Metric, Rows, Scorer, Scores, Seed, Task, apfd, fdl, mutation_score, ssr};
+use suitelab_stats::mean;
 
 fn printed(name: &str) -> Dataset {
     read_dataset(format!("{}/../../experiments/printed/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+fn scores_of_order(faults: &Rows, suite: &[usize], order: &[usize]) -> Scores {
+    let dataset = Dataset::new((0..faults.len()).map(|test| format!("T{test}")).collect());
+    Judge::new(&dataset, None).scores(&Scorer::new(faults, suite), Task::Prioritize, order, None)
 }
 
 #[track_caller]
@@ -33,15 +39,18 @@ fn pushdown_as_printed() {
 #[test]
 fn a_suite_that_detects_nothing_has_no_fdl_and_no_apfd() {
     let faults = Rows::new(1, [vec![], vec![], vec![0]]);
-    let scores = Scorer::new(&faults, &[0, 1]).scores(Task::Prioritize, &[1, 0]);
+    let scores = scores_of_order(&faults, &[0, 1], &[1, 0]);
     let present: Vec<_> = Metric::ALL.iter().filter(|&&metric| scores.get(metric).is_some()).collect();
-    assert_eq!(present, [&Metric::Ssr]);
+    assert!(present.contains(&&Metric::Ssr), "{present:?}");
+    for metric in [Metric::Fdl, Metric::Apfd, Metric::Napfd] {
+        assert!(present.iter().all(|&&other| other != metric && other.reference_for() != Some(metric)), "{present:?}");
+    }
 }
 
 #[test]
 fn a_partial_order_has_no_apfd() {
     let faults = Rows::new(1, [vec![0], vec![]]);
-    assert_eq!(Scorer::new(&faults, &[0, 1]).scores(Task::Prioritize, &[0]).get(Metric::Apfd), None);
+    assert_eq!(scores_of_order(&faults, &[0, 1], &[0]).get(Metric::Apfd), None);
 }
 
 #[test]
