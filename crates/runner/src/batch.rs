@@ -7,7 +7,7 @@ use std::path::Path;
 
 use crate::Test;
 use crate::private_tmp::{self, WORK};
-use crate::server::{Ending, Job, PROGRAM_NAME, Run, Server};
+use crate::server::{Ending, Entry, Job, PROGRAM_NAME, Run, Server};
 use crate::subject::Content;
 
 /// The server adds `TMPDIR` and `HOME`.
@@ -33,10 +33,11 @@ pub(crate) fn encode(server: &Server<'_>, jobs: &[Job<'_>]) -> Vec<u8> {
     places.list(private_tmp::shown_folders(server.subject, jobs));
     places.list(private_tmp::other_names(server.subject, jobs));
 
-    let Server { full, in_place, moved, lets_sanitizer_report, watched, isolated, .. } = *server;
+    let Server { full, whole, in_place, moved, lets_sanitizer_report, watched, isolated, .. } = *server;
     let mut batch = Message::default();
     batch.numbers(
-        [full, in_place, moved, server.subject.sanitize, lets_sanitizer_report, watched, isolated].map(u64::from),
+        [full, whole, in_place, moved, server.subject.sanitize, lets_sanitizer_report, watched, isolated]
+            .map(u64::from),
     );
     batch.numbers([server.shared_bytes, jobs.iter().map(|job| job.selectors.len()).sum()].map(|number| number as u64));
     batch.bytes(&places.0);
@@ -119,9 +120,8 @@ pub(crate) fn decode(server: &Server<'_>, mut reply: &[u8]) -> Option<Vec<Run>> 
     const FIELDS: usize = 14;
     let mut runs = Vec::new();
     while !reply.is_empty() {
-        let (record, _) = reply.split_off(..FIELDS * 8)?.as_chunks();
-        let fields: [u64; FIELDS] = std::array::from_fn(|field| u64::from_ne_bytes(record[field]));
-        let [kind, code, steps, millis, forks, matches, rest @ ..] = fields;
+        let entries = if server.whole { decode_entries(&mut reply)? } else { Vec::new() };
+        let [kind, code, steps, millis, forks, matches, rest @ ..] = take_numbers::<FIELDS>(&mut reply)?;
         let [stderr_digest, files_digest, temporary_digest, is_simple, peak_bytes, sizes @ ..] = rest;
         let endings = [
             Ending::Exited(code),
@@ -151,8 +151,26 @@ pub(crate) fn decode(server: &Server<'_>, mut reply: &[u8]) -> Option<Vec<Run>> 
             output: output?,
             stderr: stderr?,
             log: log?,
+            entries,
             shared: take(server.shared_bytes as u64)?,
         });
     }
     Some(runs)
+}
+
+/// What runtime/files_left.c sends.
+fn decode_entries(reply: &mut &[u8]) -> Option<Vec<Entry>> {
+    let mut entries = Vec::new();
+    while take_numbers(reply)? != [0] {
+        let [folder, path, digest, mode, modified, size, name_bytes, content_bytes] = take_numbers(reply)?;
+        let name = reply.split_off(..name_bytes as usize)?.to_vec();
+        let content = reply.split_off(..content_bytes as usize)?.to_vec();
+        entries.push(Entry { folder, path, digest, mode: mode as u32, is_written: modified != 0, size, name, content });
+    }
+    Some(entries)
+}
+
+fn take_numbers<const COUNT: usize>(reply: &mut &[u8]) -> Option<[u64; COUNT]> {
+    let (numbers, _) = reply.split_off(..COUNT * 8)?.as_chunks();
+    Some(std::array::from_fn(|index| u64::from_ne_bytes(numbers[index])))
 }

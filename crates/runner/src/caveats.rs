@@ -1,9 +1,11 @@
 //! What a measured dataset must say about itself.
 
-use suitelab_model::details::{SetAside, SetAsideKind};
+use suitelab_model::details::SetAsideKind;
 use suitelab_model::{Dataset, distinct};
 
-/// A caveat names this many tests or faults, and this many reasons get a caveat each.
+use crate::Aside;
+
+/// A caveat names this many tests or faults.
 const NAMED: usize = 10;
 
 /// The first names, and how many more there are.
@@ -12,31 +14,25 @@ pub(crate) fn some_of(names: &[impl AsRef<str>]) -> String {
     if names.len() > NAMED { format!("{first} and {} more", names.len() - NAMED) } else { first }
 }
 
-pub(crate) fn fault_set_aside(name: &str, reason: &str) -> SetAside {
-    let (name, reason) = (name.to_owned(), reason.to_owned());
-    SetAside { kind: SetAsideKind::Fault, name, reason, refused: false, universe: String::new() }
-}
-
-/// Adds the caveats that follow from a finished dataset.
-pub(crate) fn add_to(dataset: &mut Dataset) {
-    let caveats = on_set_aside(dataset).into_iter().chain(on_idle_tests(dataset)).chain(on_audit(dataset));
+/// Adds to a finished dataset what was set aside, and the caveats that follow from it all.
+pub(crate) fn add_to(dataset: &mut Dataset, set_aside: Vec<Aside>) {
+    let caveats = on_set_aside(dataset, &set_aside).into_iter().chain(on_idle_tests(dataset)).chain(on_audit(dataset));
     dataset.caveats.extend(caveats);
+    dataset.details.set_aside = set_aside.into_iter().map(|aside| aside.entry).collect();
 }
 
-/// One caveat for each kind of reason for which tests or faults were set aside.
-fn on_set_aside(dataset: &Dataset) -> Vec<String> {
+/// One caveat for each cause for which tests or faults were set aside.
+fn on_set_aside(dataset: &Dataset, set_aside: &[Aside]) -> Vec<String> {
     let kinds = [
         (SetAsideKind::Test, "tests", dataset.tests.len()),
         (SetAsideKind::Fault, "faults", dataset.details.faults.len()),
     ];
     let mut caveats = Vec::new();
     for (kind, noun, kept) in kinds {
-        let mut rest: Vec<&SetAside> = dataset.details.set_aside.iter().filter(|entry| entry.kind == kind).collect();
+        let mut rest: Vec<&Aside> = set_aside.iter().filter(|aside| aside.entry.kind == kind).collect();
         let total = kept + rest.len();
-        for position in 0..=NAMED {
-            let Some(&first) = rest.first() else { break };
-            let is_last = position == NAMED;
-            let alike: Vec<_> = rest.extract_if(.., |entry| is_last || gist(entry) == gist(first)).collect();
+        while let Some(&Aside { entry: first, cause }) = rest.first() {
+            let alike: Vec<_> = rest.extract_if(.., |aside| aside.cause == *cause).map(|aside| &aside.entry).collect();
             let reason = match alike.iter().all(|entry| entry.reason == first.reason) {
                 true => first.reason.clone(),
                 false => format!("details/set_aside.csv has each reason; the first is that {}", first.reason),
@@ -46,11 +42,6 @@ fn on_set_aside(dataset: &Dataset) -> Vec<String> {
         }
     }
     caveats
-}
-
-/// A reason up to the file or the output that it quotes.
-fn gist(entry: &SetAside) -> &str {
-    entry.reason.split('"').next().unwrap_or_default()
 }
 
 /// Names the tests that cover nothing, as one whose filter is misspelt does.

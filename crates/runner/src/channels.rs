@@ -47,6 +47,19 @@ impl Channels {
         !(self & other).is_empty()
     }
 
+    /// Their names, as an explanation lists them.
+    pub(crate) fn names(self) -> Vec<&'static str> {
+        let all = [
+            (Self::STDOUT, "stdout"),
+            (Self::STDERR, "stderr"),
+            (Self::STATUS, "status"),
+            (Self::FILES, "files"),
+            (Self::TEMPORARY, "temporary-files"),
+            (Self::VERDICT, "verdict"),
+        ];
+        all.into_iter().filter(|(channel, _)| self.meets(*channel)).map(|(_, name)| name).collect()
+    }
+
     /// Those that can leave an oracle, as parts of a sentence.
     pub(crate) fn in_words(self) -> impl Iterator<Item = &'static str> {
         let all = [

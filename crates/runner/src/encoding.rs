@@ -1,5 +1,6 @@
 //! Source code in any encoding as a `str`, and back to the same bytes.
 //!
+//! This is for text that goes back to the compiler. Text for people comes from [`suitelab_formats::decode_text`].
 //! A byte that is not UTF-8 travels as one of the last 256 code points, which are for private use.
 
 const FIRST: u32 = 0x10_FF00;

@@ -8,16 +8,15 @@ use std::{fs, io};
 
 use rayon::prelude::*;
 use suitelab_analysis::Unit;
-use suitelab_model::details::SetAside;
 use suitelab_model::{Error, Result};
 use suitelab_mutation::apply_fault;
 use tracing::info;
 
 use crate::builder::{Builder, in_order};
-use crate::caveats::fault_set_aside;
 use crate::compiler::{Rejection, Verdict};
 use crate::encoding::{to_bytes, to_text};
 use crate::scratch::no_scratch;
+use crate::set_aside::{Aside, Cause};
 use crate::variants::{Baseline, Blame, Changes, Variant};
 use crate::{Fault, Subject};
 
@@ -27,7 +26,7 @@ pub(crate) struct Faults<'a> {
     /// One for each that is kept.
     pub(crate) variants: Vec<Variant>,
     /// Those that change nothing or do not compile.
-    pub(crate) set_aside: Vec<SetAside>,
+    pub(crate) set_aside: Vec<Aside>,
 }
 
 /// Builds one variant for each fault. `included` lists the files of each unit.
@@ -37,47 +36,49 @@ pub(crate) fn build_faults<'a>(
     included: &[BTreeSet<PathBuf>],
 ) -> Result<Faults<'a>> {
     let all = &builder.subject.faults;
-    let reasons: Vec<OnceLock<String>> = vec![OnceLock::new(); all.len()];
+    let unbuilt: Vec<OnceLock<Aside>> = vec![OnceLock::new(); all.len()];
     let verdicts = baseline.build(all.len(), Blame::Confirm, |index| {
         let fault = &all[index];
         let units = faulty_units(builder, fault, included)?;
         let changes =
             units.map(|units| units.iter().map(|(index, unit)| (*index, baseline.with_steps(*index, unit))).collect());
-        let reason = match changes {
-            _ if fault.file.is_empty() => "the faulty version does not differ from the original".to_owned(),
+        let unchanged = |reason: String| Aside::fault(&fault.name, Cause::NoChange, reason);
+        let aside = match changes {
+            _ if fault.file.is_empty() => unchanged("the faulty version does not differ from the original".into()),
             Ok(changes) if !baseline.equals(&changes) => return Ok(changes),
-            Ok(_) if !fault.files.is_empty() => "it changes nothing that is compiled".to_owned(),
-            Ok(_) => format!("it changes nothing that is compiled, at {}:{}", fault.file, fault.line),
-            Err(rejection) => rejected(&rejection),
+            Ok(_) if !fault.files.is_empty() => unchanged("it changes nothing that is compiled".into()),
+            Ok(_) => unchanged(format!("it changes nothing that is compiled, at {}:{}", fault.file, fault.line)),
+            Err(rejection) => rejected(fault, &rejection),
         };
-        reasons[index].get_or_init(|| reason);
+        unbuilt[index].get_or_init(|| aside);
         Ok(Changes::new())
     })?;
     let mut faults = Faults { kept: Vec::new(), variants: Vec::new(), set_aside: Vec::new() };
-    for ((fault, verdict), reason) in all.iter().zip(verdicts).zip(reasons) {
-        match (reason.into_inner(), verdict) {
-            (Some(reason), _) => faults.set_aside.push(fault_set_aside(&fault.name, &reason)),
-            (None, Err(rejection)) => faults.set_aside.push(fault_set_aside(&fault.name, &rejected(&rejection))),
+    for ((fault, verdict), aside) in all.iter().zip(verdicts).zip(unbuilt) {
+        match (aside.into_inner(), verdict) {
+            (Some(aside), _) => faults.set_aside.push(aside),
+            (None, Err(rejection)) => faults.set_aside.push(rejected(fault, &rejection)),
             (None, Ok(variant)) => {
                 faults.kept.push(fault);
                 faults.variants.push(variant);
             }
         }
     }
-    for fault in &faults.set_aside {
+    for Aside { entry: fault, .. } in &faults.set_aside {
         info!(subject = builder.subject.name, fault = fault.name, reason = fault.reason, "set a fault aside");
     }
     Ok(faults)
 }
 
 /// The linker's messages are left out, because they name temporary files.
-fn rejected(rejection: &Rejection) -> String {
+fn rejected(fault: &Fault, rejection: &Rejection) -> Aside {
     let place = rejection.own_place().map(|(file, line)| format!("{file}:{line}:"));
     let is_there = |line: &&str| place.as_ref().is_some_and(|place| line.starts_with(place));
-    match rejection.0.lines().filter(is_there).min_by_key(|line| !line.contains("error: ")) {
+    let reason = match rejection.0.lines().filter(is_there).min_by_key(|line| !line.contains("error: ")) {
         Some(message) => format!("the faulty version does not compile: {message}"),
         None => "the faulty version does not compile or link".to_owned(),
-    }
+    };
+    Aside::fault(&fault.name, Cause::DoesNotCompile, reason)
 }
 
 fn about(subject: &Subject, fault: &Fault, error: Error) -> Error {
@@ -129,7 +130,7 @@ fn faulty_units(
 }
 
 /// The content of each file that the fault changes, by its canonical path.
-fn faulty_files(dir: &Path, fault: &Fault) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
+pub(crate) fn faulty_files(dir: &Path, fault: &Fault) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
     let unreadable = |error| Error::input(format!("cannot read {}: {error}", fault.file)).help("check `file`");
     let real = |file: &str| dir.join(file).canonicalize().map_err(unreadable);
     if !fault.files.is_empty() || fault.file.is_empty() {

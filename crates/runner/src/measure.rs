@@ -1,6 +1,5 @@
 //! From subjects to datasets.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -18,12 +17,12 @@ use crate::compiler::{Compiler, Compilers};
 use crate::describe::describe;
 use crate::equivalence::prune;
 use crate::inputs::Inputs;
-use crate::oracle::Oracle;
+use crate::judging::Judging;
 use crate::plain::Plain;
 use crate::reference::Reference;
 use crate::server::Server;
 use crate::variants::run_variants;
-use crate::{Fault, Ingredients, Options, Subject, caveats, failure_log};
+use crate::{Aside, Fault, Ingredients, Options, Subject, caveats, failure_log};
 
 /// Measures the subject in each folder: coverage, seeded faults and mutants.
 ///
@@ -81,7 +80,7 @@ pub fn measure_with_ingredients(
 pub(crate) fn load(dir: &Path, options: &Options) -> Result<Subject> {
     let mut subject = Subject::load(dir)?;
     subject.mutants.sample = options.sample.or(subject.mutants.sample);
-    for entry in &subject.set_aside {
+    for Aside { entry, .. } in &subject.set_aside {
         info!(subject = subject.name, name = entry.name, reason = entry.reason, "set aside what cannot be read");
     }
     Ok(subject)
@@ -141,37 +140,35 @@ fn measure_subject(
 
     let schemata = mutants.program.clone();
     let original = Server { shared_bytes: mutants.list.len(), ..Server::new(&schemata, subject, options) };
-    let runs_of = |tests: &[usize]| tests.iter().map(|test| &runs[test]).collect::<Vec<_>>();
-    let (mut rows, mut pending, mut progress) = (BTreeMap::new(), reference.kept(), progress);
-    progress.advance((subject.tests.len() - pending.len()) as u64);
-    // A test on which the original proves unsteady only now is set aside, or runs again with a narrower oracle.
-    while !pending.is_empty() {
-        let (tests, faulty_versions) = (pending.len(), mutants.valid().count() + faults.kept.len());
-        info!(subject = subject.name, tests, faulty_versions, "running the tests on the mutants and the seeded faults");
-        let subject = reference.subject_with(&pending);
-        let oracle = Oracle::new(&subject, options, original, runs_of(&pending));
+    let judging = Judging { options, original, runs: &runs };
+    let (tests, valid) = (reference.kept(), Vec::from_iter(mutants.valid()));
+    progress.advance((subject.tests.len() - tests.len()) as u64);
+    info!(
+        subject = subject.name,
+        tests = tests.len(),
+        mutants = valid.len(),
+        faults = faults.kept.len(),
+        "running the cells"
+    );
+    let mut progress = progress;
+    let mut rows = judging.rows(&mut reference, &tests, |oracle| {
+        // A test that has to run again has been counted already.
+        let progress = std::mem::replace(&mut progress, &Silent);
         let (kills, detected) = rayon::join(
-            || mutants.run(&oracle, progress),
-            || run_variants(&oracle, &faults.variants.iter().collect::<Vec<_>>(), |_, _| true),
+            || mutants.run(oracle, &valid, progress),
+            || run_variants(oracle, &faults.variants.iter().collect::<Vec<_>>(), |_, _| true),
         );
-        rows.extend(pending.iter().copied().zip(kills?.into_iter().zip(detected?)));
-        let unsteady: BTreeMap<_, _> =
-            oracle.into_unsteady().into_iter().map(|(at, channels)| (pending[at], channels)).collect();
-        unsteady.iter().for_each(|(&test, &channels)| reference.note_unsteady(test, channels));
-        (pending, progress) =
-            (reference.kept().into_iter().filter(|test| unsteady.contains_key(test)).collect(), &Silent);
-    }
+        Ok(kills?.into_iter().zip(detected?).collect())
+    })?;
     reference.check_any_is_left()?;
 
     let kept = reference.kept();
     let subject = &reference.subject_with(&kept);
-    let oracle = Oracle::new(subject, options, original, runs_of(&kept));
+    let oracle = judging.oracle(subject, &kept);
     let (mut mutant_outcomes, fault_outcomes): (Vec<_>, Vec<_>) =
         kept.iter().filter_map(|test| rows.remove(test)).unzip();
     let mut dataset = describe(subject, &oracle.runs);
-    dataset.details.set_aside.clone_from(&subject.set_aside);
     reference.record(&mut dataset);
-    dataset.details.set_aside.extend(faults.set_aside);
     probes.assemble(&kept.iter().filter_map(|test| coverage.remove(test)).collect::<Vec<_>>(), &mut dataset);
     dataset.details.skipped.extend(skipped);
     let names = faults.kept.iter().map(|fault| fault.name.clone()).collect();
@@ -180,6 +177,7 @@ fn measure_subject(
     if subject.mutants.equivalence {
         info!(subject = subject.name, "comparing the mutants' object code");
         let codes = prune(&builder, &units, &mut mutants, &mut mutant_outcomes, options.share.is_some())?;
+        let codes: Vec<&str> = codes.iter().map(|code| code.as_deref().unwrap_or("-")).collect();
         dataset.provenance.extend(options.share.map(|_| (crate::share::CODES.to_owned(), codes.join(" "))));
     }
     dataset.details.audit = audit(subject, &baseline, &oracle, &mutants, &mutant_outcomes, options.audit)?;
@@ -188,7 +186,8 @@ fn measure_subject(
     dataset.details.faults = faults.kept.into_iter().map(seeded_fault).collect();
     dataset.details.mutants = mutants.drawn();
     dataset.details.sources = crate::source_text::read(&subject.dir, &dataset.details);
-    caveats::add_to(&mut dataset);
+    let set_aside = subject.set_aside.iter().cloned().chain(reference.tests_set_aside()).chain(faults.set_aside);
+    caveats::add_to(&mut dataset, set_aside.collect());
     info!(subject = subject.name, tests = dataset.tests.len(), set_aside = dataset.details.set_aside.len(), "measured");
     Ok((dataset, inputs))
 }

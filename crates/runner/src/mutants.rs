@@ -18,7 +18,7 @@ use crate::compiler::{Rejection, Verdict, line_of_key};
 use crate::fallback::STEPS;
 use crate::narrowing::{Additions, Check, Rebuilder, narrow};
 use crate::oracle::Oracle;
-use crate::variants::{Baseline, Blame, Variant, run_variants};
+use crate::variants::{Baseline, Blame, Selection, Variant, run_variants};
 
 /// The mutants of a subject, or a sample of them, built.
 pub(crate) struct Mutants {
@@ -33,8 +33,8 @@ pub(crate) struct Mutants {
     spare: BTreeSet<usize>,
     /// The valid ones that other machines run.
     elsewhere: BTreeSet<usize>,
-    /// How many there were to draw from.
-    generated: usize,
+    /// The names of all that there were to draw from.
+    pub(crate) generated: Vec<String>,
 }
 
 impl Mutants {
@@ -73,7 +73,7 @@ impl Mutants {
                 }
             }
             if valid == wanted || tried == generated {
-                return Ok(Self { generated, ..built });
+                return Ok(Self { generated: names(all.mutants()), ..built });
             }
             tried = generated.min(2 * tried);
         }
@@ -106,7 +106,7 @@ impl Mutants {
         let (subject, outside_schemata) = (&*builder.subject.name, apart.len());
         info!(subject, mutants = list.len(), outside_schemata, invalid, "built the mutants");
         let (spare, elsewhere) = Default::default();
-        Ok(Self { generated: list.len(), list, schemata, program, apart, spare, elsewhere })
+        Ok(Self { generated: names(&list), list, schemata, program, apart, spare, elsewhere })
     }
 
     /// The versions of those that are not in the schemata.
@@ -125,7 +125,7 @@ impl Mutants {
 
     /// Says in the dataset that these are a sample, unless they are all.
     pub(crate) fn declare_sample(&self, subject: &Subject, dataset: &mut Dataset) {
-        let (generated, drawn, seed) = (self.generated, self.list.len() - self.spare.len(), subject.mutants.seed);
+        let (generated, drawn, seed) = (self.generated.len(), self.list.len() - self.spare.len(), subject.mutants.seed);
         if drawn == generated {
             return;
         }
@@ -158,29 +158,48 @@ impl Mutants {
             .filter(|index| self.list[*index].status == MutantStatus::Invalid && !self.spare.contains(index))
     }
 
-    /// One row a test, one cell a valid mutant. Progress advances by one step a test.
-    pub(crate) fn run(&self, oracle: &Oracle<'_>, progress: &dyn Progress) -> Result<Vec<Vec<Outcome>>> {
+    /// Where a valid mutant is.
+    pub(crate) fn selection(&self, index: usize) -> Selection<'_> {
+        let in_schemata =
+            Selection { program: &self.program, shared_bytes: self.list.len(), selector: index as u32 + 1 };
+        self.apart.get(&index).map_or(in_schemata, Variant::selection)
+    }
+
+    /// Runs some valid mutants. The result has a row for each test, with a cell for each of them. Progress advances by
+    /// one step for each test.
+    pub(crate) fn run(
+        &self,
+        oracle: &Oracle<'_>,
+        chosen: &[usize],
+        progress: &dyn Progress,
+    ) -> Result<Vec<Vec<Outcome>>> {
         let is_reached = |test: usize, index: usize| oracle.runs[test].shared[index] != 0;
+        let (outside, inside): (Vec<usize>, Vec<usize>) =
+            chosen.iter().partition(|index| self.apart.contains_key(index));
         let selectors = |test| {
-            let reached = self.valid().filter(|&index| !self.apart.contains_key(&index) && is_reached(test, index));
-            reached.map(|index| index as u32 + 1).collect()
+            let reached = inside.iter().filter(|&&index| is_reached(test, index));
+            reached.map(|&index| self.selection(index).selector).collect()
         };
-        let (indices, variants): (Vec<usize>, Vec<&Variant>) = self.apart.iter().unzip();
+        let variants: Vec<&Variant> = outside.iter().map(|index| &self.apart[index]).collect();
         let (together, apart) = rayon::join(
             || oracle.judge(&self.program, self.list.len(), selectors, |tests| progress.advance(tests as u64)),
-            || run_variants(oracle, &variants, |test, column| is_reached(test, indices[column])),
+            || run_variants(oracle, &variants, |test, column| is_reached(test, outside[column])),
         );
         let row = |(test, (together, apart)): (usize, (Vec<Outcome>, Vec<Outcome>))| {
             let (mut together, mut apart) = (together.into_iter(), apart.into_iter());
-            let cell = |index| match self.apart.contains_key(&index) {
+            let cell = |&index| match self.apart.contains_key(&index) {
                 true => apart.next(),
                 false if is_reached(test, index) => together.next(),
                 false => Some(Outcome::NotReached),
             };
-            self.valid().filter_map(cell).collect()
+            chosen.iter().filter_map(cell).collect()
         };
         Ok(together?.into_iter().zip(apart?).enumerate().map(row).collect())
     }
+}
+
+fn names(mutants: &[Mutant]) -> Vec<String> {
+    mutants.iter().map(|mutant| mutant.mutant.clone()).collect()
 }
 
 /// The schemata, from which arms can be dropped.

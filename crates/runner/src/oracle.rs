@@ -11,7 +11,8 @@ use tracing::info;
 
 use crate::builder::in_order;
 use crate::checkpoints::Checkpoints;
-use crate::server::{Ending, Job, Run, Server};
+use crate::server::{Ending, Job, Limits, Run, Server};
+use crate::variants::Selection;
 use crate::{Channels, Options, Subject, Test, limits};
 
 /// A batch is long enough to pay for starting its server, and short enough to share among threads.
@@ -76,10 +77,39 @@ impl<'a> Oracle<'a> {
         Ok(jobs.iter().map(|job| outcomes.by_ref().take(job.selectors.len()).collect()).collect())
     }
 
+    /// A further run of one cell, [to be shown](Server::show).
+    pub(crate) fn show(&self, test: usize, version: Selection<'_>) -> Result<Run> {
+        let Selection { program, shared_bytes, selector } = version;
+        Server { program, shared_bytes, ..self.original }.show(self.job(test, vec![selector]))
+    }
+
+    pub(crate) fn show_original(&self, test: usize) -> Result<Run> {
+        self.original.show(self.job(test, vec![0]))
+    }
+
+    /// Runs the original many times on each test that takes too little time to be timed, and notes any difference.
+    pub(crate) fn repeat_quick_tests(&self) -> Result<()> {
+        let mut quick = (0..self.runs.len()).filter(|&test| self.runs[test].millis == 0);
+        quick.try_for_each(|test| self.repeat_original(test, Channels::default()).map(drop))
+    }
+
+    /// What a faulty version may use on a test.
+    pub(crate) fn budget(&self, test: usize) -> Limits {
+        limits::budget(self.subject, &self.subject.tests[test], self.options, self.runs[test])
+    }
+
     fn job(&self, test: usize, selectors: Vec<u32>) -> Job<'a> {
-        let (test, original) = (&self.subject.tests[test], self.runs[test]);
-        let limits = limits::budget(self.subject, test, self.options, original);
-        Job { test, limits, expected: &original.output, selectors }
+        Job { test: &self.subject.tests[test], limits: self.budget(test), expected: &self.runs[test].output, selectors }
+    }
+
+    /// Runs the original many times, and notes where it differs, there or as already `seen`. Returns whether it is steady.
+    fn repeat_original(&self, test: usize, seen: Channels) -> Result<bool> {
+        let channels = seen | unsteady(self.original, self.job(test, Vec::new()), self.runs[test])?;
+        if !channels.is_empty() {
+            let mut found = self.unsteady.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+            found.entry(test).and_modify(|known| *known = *known | channels).or_insert(channels);
+        }
+        Ok(channels.is_empty())
     }
 
     /// The outcome of every cell of the tests from `first` on, and whether all of those tests are steady.
@@ -94,12 +124,7 @@ impl<'a> Oracle<'a> {
         self.confirm(server, first, batch, &mut rows, &mut suspects, is_thin)?;
         let mut is_steady = true;
         for (test, seen) in suspects {
-            let channels = seen | unsteady(self.original, self.job(test, Vec::new()), self.runs[test])?;
-            if !channels.is_empty() {
-                is_steady = false;
-                let mut found = self.unsteady.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-                found.entry(test).and_modify(|known| *known = *known | channels).or_insert(channels);
-            }
+            is_steady &= self.repeat_original(test, seen)?;
         }
         Ok((rows.into_iter().flatten().map(|(_, outcome)| outcome).collect(), is_steady))
     }
@@ -201,7 +226,8 @@ pub(crate) fn unsteady(server: Server<'_>, job: Job<'_>, original: &Run) -> Resu
     Ok(found)
 }
 
-fn judge(test: &Test, run: &Run, original: &Run) -> (Channels, Outcome) {
+/// Where a run differs from the original's, and the outcome that follows.
+pub(crate) fn judge(test: &Test, run: &Run, original: &Run) -> (Channels, Outcome) {
     let differences = test.oracle().differences(run, original);
     let outcome = match run.ending {
         _ if differences.is_empty() => Outcome::Same,

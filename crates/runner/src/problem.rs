@@ -1,9 +1,9 @@
 //! Why a test cannot be measured, in words.
 
 use suitelab_model::Error;
-use suitelab_model::details::{SetAside, SetAsideKind};
 
 use crate::server::{Ending, Limits, Run};
+use crate::set_aside::{Aside, Cause, Refused};
 use crate::{Channels, Subject, Test};
 
 /// So many bytes of an output are shown on each side of a place.
@@ -14,46 +14,41 @@ const REACH: usize = 60;
 pub(crate) struct Problem {
     what: String,
     help: &'static str,
-    pub(crate) kind: Kind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Flaky,
-    /// The engine has changed the original's run.
-    Refusal,
-    Other,
+    pub(crate) cause: Cause,
 }
 
 impl Problem {
-    fn new(what: impl Into<String>, help: &'static str) -> Self {
-        Self { what: what.into(), help, kind: Kind::Other }
-    }
-
-    pub(crate) fn refusal(what: String, help: &'static str) -> Self {
-        Self { kind: Kind::Refusal, ..Self::new(what, help) }
+    pub(crate) fn new(cause: Cause, what: impl Into<String>, help: &'static str) -> Self {
+        Self { what: what.into(), help, cause }
     }
 
     pub(crate) fn flaky() -> Self {
         let help = "make the program do the same on every run: look for clocks, process ids, random seeds and \
                     printed addresses";
-        Self { kind: Kind::Flaky, ..Self::new("flaky, as two runs of the original differ", help) }
+        Self::new(Cause::Flaky, "flaky, as two runs of the original differ", help)
     }
 
     /// For an original that a limit has stopped.
     pub(crate) fn runaway(run: &Run, limits: Limits) -> Self {
         const SMALLER: &str = "mend the program, or give this test a smaller input";
         let problem = match run.ending {
-            Ending::OverForks => {
-                Self::refusal(format!("the original starts more than {} processes", limits.forks), SMALLER)
-            }
+            Ending::OverForks => Self::new(
+                Cause::Refusal(Refused::Process),
+                format!("the original starts more than {} processes", limits.forks),
+                SMALLER,
+            ),
             Ending::TimedOut => Self::new(
+                Cause::TooSlow,
                 format!("the original does not finish in {} s", limits.millis as f64 / 1000.0),
                 "raise `timeout` in subject.toml",
             ),
             _ => {
                 let excess = format!("{} MiB to stdout, or 256 MiB to a file", limits.output_bytes >> 20);
-                Self::new(format!("the original does not finish: it writes more than {excess}"), SMALLER)
+                Self::new(
+                    Cause::TooMuchOutput,
+                    format!("the original does not finish: it writes more than {excess}"),
+                    SMALLER,
+                )
             }
         };
         problem.with_stderr(run)
@@ -67,6 +62,7 @@ impl Problem {
         let summary = || report.lines().find_map(|line| line.strip_prefix("SUMMARY: ")?.split(" (").next());
         let headline = undefined.or_else(summary).map(|line| format!(": {line}")).unwrap_or_default();
         Self::new(
+            Cause::Sanitizer,
             format!("a sanitizer finds an error in the original{headline}"),
             "mend the program, or remove `sanitize`; for the whole report, build it with -g -fsanitize=address,undefined",
         )
@@ -81,11 +77,11 @@ impl Problem {
             };
             let at = first_difference(expected, &run.output);
             let what = format!("expected {}, but the original {}", quote(expected, at), describe(run, at));
-            return Some(Self::new(what, help).with_stderr(run));
+            return Some(Self::new(Cause::Unexpected, what, help).with_stderr(run));
         }
         (test.oracle().meets(Channels::VERDICT) && !run.passes()).then(|| {
             let what = format!("it fails on the original, which {}", describe(run, run.output.len()));
-            Self::new(what, "mend the program or the test").with_stderr(run)
+            Self::new(Cause::Fails, what, "mend the program or the test").with_stderr(run)
         })
     }
 
@@ -94,6 +90,7 @@ impl Problem {
         let at = first_difference(&plain.output, &instrumented.output);
         let (plain, instrumented) = (describe(plain, at), describe(instrumented, at));
         Self::new(
+            Cause::Disagreement,
             format!("the plain build {plain}, but the build with {additions} {instrumented}"),
             "look for undefined behaviour, which `sanitize = true` finds, and for printed addresses",
         )
@@ -111,14 +108,8 @@ impl Problem {
         format!("{}; {}", self.what, self.help)
     }
 
-    pub(crate) fn set_aside(&self, test: &Test) -> SetAside {
-        SetAside {
-            kind: SetAsideKind::Test,
-            name: test.name.clone(),
-            reason: self.reason(),
-            refused: self.kind == Kind::Refusal,
-            universe: test.universe.clone(),
-        }
+    pub(crate) fn set_aside(&self, test: &Test) -> Aside {
+        Aside::test(&test.name, &test.universe, self.cause, self.reason())
     }
 
     pub(crate) fn error(&self, subject: &Subject, test: &Test) -> Error {

@@ -5,6 +5,7 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
 
+use serde::Serialize;
 use suitelab_model::{Error, Result};
 use tracing::info;
 
@@ -24,13 +25,20 @@ pub fn confines_files() -> bool {
 }
 
 /// How a run ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ending {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "kind", content = "code", rename_all = "kebab-case")]
+pub enum Ending {
+    /// With this status.
     Exited(u64),
+    /// By the signal of this number.
     Signaled(u64),
+    /// At its limit of steps.
     OverSteps,
+    /// At its limit for stdout or for a file.
     OverOutput,
+    /// At its limit of time.
     TimedOut,
+    /// At its limit of processes.
     OverForks,
     /// A sanitizer found an error.
     Sanitized,
@@ -38,19 +46,24 @@ pub(crate) enum Ending {
 
 impl Ending {
     /// Whether the program ended by itself, and neither a limit nor a sanitizer stopped it.
-    pub(crate) fn is_own(self) -> bool {
+    pub fn is_own(self) -> bool {
         matches!(self, Self::Exited(_) | Self::Signaled(_))
     }
 }
 
 /// What a run may use.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Limits {
-    pub(crate) steps: u64,
-    pub(crate) output_bytes: u64,
-    pub(crate) millis: u64,
-    pub(crate) forks: u64,
-    pub(crate) memory_bytes: u64,
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Limits {
+    /// Calls, loop iterations and `goto`s.
+    pub steps: u64,
+    /// Bytes on stdout.
+    pub output_bytes: u64,
+    /// Time spent computing or sleeping.
+    pub millis: u64,
+    /// Processes started.
+    pub forks: u64,
+    /// Memory allocated.
+    pub memory_bytes: u64,
 }
 
 /// One test, on some of the versions that a program holds.
@@ -81,11 +94,35 @@ pub(crate) struct Run {
     pub(crate) peak_bytes: u64,
     /// This and what follows are empty unless the batch is `full`.
     pub(crate) output: Vec<u8>,
-    /// Only its end.
+    /// Only its end, unless the batch is `whole`.
     pub(crate) stderr: Vec<u8>,
     /// What the watcher saw; without one, the files that the cell has left, if it has changed any.
     pub(crate) log: Vec<u8>,
     pub(crate) shared: Vec<u8>,
+    /// All that its scratch folder held afterwards, if the batch is `whole`. A folder may be listed twice.
+    pub(crate) entries: Vec<Entry>,
+}
+
+/// A file, a link or a folder in the scratch folder.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    /// The digests of its folder's path and of its own.
+    pub(crate) folder: u64,
+    pub(crate) path: u64,
+    /// A digest of all that the oracle compares of it.
+    pub(crate) digest: u64,
+    pub(crate) mode: u32,
+    pub(crate) is_written: bool,
+    pub(crate) size: u64,
+    pub(crate) name: Vec<u8>,
+    pub(crate) content: Vec<u8>,
+}
+
+impl Entry {
+    /// A folder counts as written as soon as anything in it is, which tells a reader nothing.
+    pub(crate) fn is_written_file(&self) -> bool {
+        self.is_written && self.mode & libc::S_IFMT != libc::S_IFDIR
+    }
 }
 
 impl Run {
@@ -102,6 +139,8 @@ pub(crate) struct Server<'a> {
     pub(crate) shared_bytes: usize,
     /// Whether runs bring back their output and shared region. Such a batch ends at its first runaway.
     pub(crate) full: bool,
+    /// Whether they also bring back all of stderr and their files. See [`Self::show`].
+    pub(crate) whole: bool,
     /// Whether cells may share a process, whose memory is restored between them.
     pub(crate) in_place: bool,
     /// Whether the stack, the heap and the libraries lie elsewhere than usual.
@@ -122,6 +161,7 @@ impl<'a> Server<'a> {
             subject,
             shared_bytes: 0,
             full: true,
+            whole: false,
             // A sanitizer's shadow memory is too large to restore.
             in_place: options.in_place && !subject.sanitize,
             moved: false,
@@ -129,6 +169,16 @@ impl<'a> Server<'a> {
             watched: false,
             isolated: options.private_tmp,
         }
+    }
+
+    /// Runs a job of one cell in a fork, and brings back all that a person may want to see of it.
+    pub(crate) fn show(self, job: Job<'_>) -> Result<Run> {
+        let (server, job) = (Self { full: true, whole: true, in_place: false, ..self }, [job]);
+        let mut run = server.run(&job)?.remove(0);
+        if run.ending == Ending::Sanitized {
+            run.stderr = Self { lets_sanitizer_report: true, ..server }.run(&job)?.remove(0).stderr;
+        }
+        Ok(run)
     }
 
     /// Runs every cell of the jobs, in order, in one server process.

@@ -36,6 +36,20 @@ pub(crate) struct Variant {
     copy: Option<Arc<BodyCopy>>,
 }
 
+/// One of the versions that a program holds.
+#[derive(Clone, Copy)]
+pub(crate) struct Selection<'a> {
+    pub(crate) program: &'a Path,
+    pub(crate) shared_bytes: usize,
+    pub(crate) selector: u32,
+}
+
+impl Variant {
+    pub(crate) fn selection(&self) -> Selection<'_> {
+        Selection { program: &self.program, shared_bytes: 0, selector: self.selector }
+    }
+}
+
 /// How to treat a version whose copy of a body the compiler rejects.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Blame {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::problem::Problem;
 use crate::server::{Limits, Run};
+use crate::set_aside::{Cause, Refused};
 
 /// These hold no files, or none that a result can depend on and stay the same.
 const SYSTEM_FOLDERS: [&str; 3] = ["/proc", "/sys", "/dev"];
@@ -46,26 +47,27 @@ impl Observation {
                     seen.hidden.extend(path.exists().then(|| path.to_string_lossy().into_owned()));
                     refusal = path.exists().then(|| {
                         let what = format!("the original looks for {}, which its private /tmp hides", path.display());
-                        (what, "move it into the subject's `fixtures`")
+                        (Refused::HiddenFile, what, "move it into the subject's `fixtures`")
                     });
                 }
                 b'C' => {
                     refusal = is_writable(path).then(|| {
                         let what = format!("suitelab keeps the original from changing {}", path.display());
-                        (what, "have the program write in its working folder, or directly in $TMPDIR")
+                        (Refused::Write, what, "have the program write in its working folder, or directly in $TMPDIR")
                     });
                 }
                 b'A' => {
                     let what = format!("suitelab refuses the original more than {} MiB", limits.memory_bytes >> 20);
-                    refusal = Some((what, "raise `memory` in subject.toml"));
+                    refusal = Some((Refused::Memory, what, "raise `memory` in subject.toml"));
                 }
                 b'S' => {
                     let what = "suitelab refuses the original more than 256 MiB in a file, or 2 GiB in all".to_owned();
-                    refusal = Some((what, "give this test a smaller input"));
+                    refusal = Some((Refused::Space, what, "give this test a smaller input"));
                 }
                 _ => seen.is_blind = true,
             }
-            seen.refusal = seen.refusal.or(refusal.map(|(what, help)| Problem::refusal(what, help)));
+            let problem = refusal.map(|(refused, what, help)| Problem::new(Cause::Refusal(refused), what, help));
+            seen.refusal = seen.refusal.or(problem);
         }
         seen
     }

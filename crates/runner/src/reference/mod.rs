@@ -138,6 +138,25 @@ impl<'a> Reference<'a> {
         self.runs.keys().copied().collect()
     }
 
+    pub(crate) fn is_kept(&self, test: usize) -> bool {
+        self.runs.contains_key(&test)
+    }
+
+    /// Why a test is set aside, if it is.
+    pub(crate) fn problem(&self, test: usize) -> Option<&Problem> {
+        self.problems.get(&test)
+    }
+
+    /// The channels that have left a test's oracle.
+    pub(crate) fn narrowed(&self, test: usize) -> Channels {
+        self.narrowed.get(&test).copied().unwrap_or_default()
+    }
+
+    /// A further run of the plain build, [to be shown](Server::show), perhaps with its memory `moved`.
+    pub(crate) fn show(&self, test: usize, moved: bool) -> Result<Run> {
+        Server { moved, ..self.plain }.show(self.job(test, self.limits(test)))
+    }
+
     /// The subject with only these tests, each with the oracle that it has by now.
     pub(crate) fn subject_with(&self, tests: &[usize]) -> Subject {
         Subject { tests: tests.iter().map(|&test| self.tests[test].clone()).collect(), ..self.subject.clone() }

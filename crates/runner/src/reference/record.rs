@@ -9,15 +9,18 @@ use super::Reference;
 use crate::Channels;
 use crate::caveats::some_of;
 use crate::describe::input;
-use crate::problem::Kind;
+use crate::set_aside::{Aside, Cause};
 
 impl Reference<'_> {
-    /// Adds to a dataset's details the tests that are set aside, and to its caveats what limits the others.
+    pub(crate) fn tests_set_aside(&self) -> impl Iterator<Item = Aside> {
+        self.problems.iter().map(|(&test, problem)| problem.set_aside(&self.tests[test]))
+    }
+
+    /// Adds to a dataset's details the flaky tests, and to its caveats what limits the others.
     pub(crate) fn record(&self, dataset: &mut Dataset) {
         for (&test, problem) in &self.problems {
             let test = &self.tests[test];
-            dataset.details.set_aside.push(problem.set_aside(test));
-            if problem.kind == Kind::Flaky {
+            if problem.cause == Cause::Flaky {
                 dataset.details.flaky.push(FlakyTest { test: test.name.clone(), input: input(test) });
             }
         }

@@ -2,7 +2,9 @@
 
 enum { REPLY_BYTES = 1 << 18 };
 
-static struct { u64 full, in_place, moved, sanitized, lets_sanitizer_report, watched, isolated, shared_bytes, cells; } batch;
+static struct {
+    u64 full, whole, in_place, moved, sanitized, lets_sanitizer_report, watched, isolated, shared_bytes, cells;
+} batch;
 
 /* Cells are numbered through the whole batch. A test has those from `first_cell` up to `end_cell`. */
 struct Test {

@@ -98,6 +98,7 @@ static struct Record describe_cell(const struct Test *test, u64 ending, u64 code
     record.log_bytes = watch->log_size;
     if (ending <= SIGNALED) {
         record.output_bytes = output_bytes;
+        if (batch.whole) record.error_bytes = error_bytes;
         record.matches = output_bytes == test->expected.size && output_equals(test->expected);
         record.stderr_digest = error_bytes ? mix_file(error_bytes, 2) : 0;
     }

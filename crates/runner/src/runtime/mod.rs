@@ -9,6 +9,7 @@ pub(crate) const RUNTIME: &str = concat!(
     include_str!("isolation.c"),
     include_str!("batch.c"),
     include_str!("streams.c"),
+    include_str!("files_left.c"),
     include_str!("watch.c"),
     include_str!("restore.c"),
     include_str!("cell.c"),

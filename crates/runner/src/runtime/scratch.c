@@ -20,6 +20,10 @@ struct Census {
     struct Bytes unsteady;
     /* If set, it is told of each entry. */
     void (*note)(u64 path, u64 digest, const char *name);
+    /* If set, it gets each entry while that still exists, with the digests of its folder's path, of its own path and
+     * of itself. It counts its bytes in `sent`. */
+    void (*send)(int folder, const char *name, const struct stat *status, const u64 digests[3], u64 *sent);
+    u64 sent;
 };
 
 static struct File next_file(const char **cursor) {
@@ -97,6 +101,8 @@ static int remove_entries(int folder, struct Descent *descent) {
             if (!descent->depth) descent->is_in_work = !strcmp(name, WORK);
             const u64 path = mix_name(*path_of(descent), name, strlen(name));
             const u64 digest = has_number(descent->census.unsteady, path) ? path : digest_entry(folder, name, &status, path);
+            const u64 digests[] = {*path_of(descent), path, digest};
+            if (descent->census.send) descent->census.send(folder, name, &status, digests, &descent->census.sent);
             if (SYS(unlinkat, folder, name, is_folder ? AT_REMOVEDIR : 0) == 0) {
                 if (descent->census.note) descent->census.note(path, digest, name);
                 if (descent->is_in_work) descent->written.work += digest;

@@ -67,12 +67,14 @@ static int await_child(long pid, struct Test *test, u64 first_cell) {
     const u64 cell = progress->cells_done = current_cell(first_cell);
     seek_test(test, cell);
     struct Written written = {0, 0};
-    if (!files_are_intact(laid_out.data)) {
-        const struct Census census = {test->unsteady_files, batch.full && !batch.watched ? log_file_left : NULL};
+    if (batch.whole || !files_are_intact(laid_out.data)) {
+        const struct Census census = {test->unsteady_files, batch.full && !batch.watched ? log_file_left : NULL,
+                                      batch.whole ? send_entry : NULL, 0};
         written = empty_scratch(&census);
         written.work -= digest_layout(laid_out.data);
         laid_out.size = 0;
     }
+    if (batch.whole) end_entries();
     /* The cell may have switched these to appending. */
     for (int fd = 1; fd <= 2; fd++) MUST(fcntl, fd, F_SETFL, 0);
     /* Only a cell that runs in place adds to the reply or has emulated streams, whatever another has overwritten. */

@@ -5,13 +5,13 @@ use std::path::Path;
 
 use diffy::patch_set::{FileOperation, ParseOptions, PatchSet};
 use diffy::{DiffOptions, Line};
-use suitelab_model::details::SetAside;
+use suitelab_formats::decode_text;
 use suitelab_model::{Error, Result};
 
 use super::Fault;
 use super::manifest::FaultEntry;
 use super::paths::{find_file, has_extension, is_pattern, matches, normal, read};
-use crate::caveats::fault_set_aside;
+use crate::set_aside::{Aside, Cause};
 
 const CODE: [&str; 10] = ["c", "cc", "cpp", "cxx", "c++", "C", "h", "hh", "hpp", "hxx"];
 
@@ -47,7 +47,7 @@ impl Original<'_> {
         &self,
         pattern: &str,
         manifest_line: usize,
-        set_aside: &mut Vec<SetAside>,
+        set_aside: &mut Vec<Aside>,
     ) -> Result<Vec<Fault>> {
         let mut paths = matches(self.dir, pattern)?;
         if paths.is_empty() {
@@ -66,7 +66,7 @@ impl Original<'_> {
             let files = if is_patch { self.patched(path, None) } else { self.version(path, None) };
             match files.and_then(|files| self.describe(files)) {
                 Ok(fault) => faults.push(Fault { name, manifest_line, ..fault }),
-                Err(error) => set_aside.push(fault_set_aside(&name, error.message())),
+                Err(error) => set_aside.push(Aside::fault(&name, Cause::Unreadable, error.message().to_owned())),
             }
         }
         Ok(faults)
@@ -199,7 +199,7 @@ impl Original<'_> {
 
 /// The line where two files first differ, line ends aside, with the old and the new text.
 fn first_change(original: &[u8], faulty: &[u8]) -> Option<(usize, String, String)> {
-    let [original, faulty] = [original, faulty].map(|text| String::from_utf8_lossy(text).replace("\r\n", "\n"));
+    let [original, faulty] = [original, faulty].map(|text| decode_text(text).replace("\r\n", "\n"));
     let patch = DiffOptions::new().set_context_len(0).create_patch(&original, &faulty);
     let hunk = patch.hunks().first()?;
     let (mut old, mut new) = (Vec::new(), Vec::new());

@@ -26,9 +26,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use suitelab_model::Result;
-use suitelab_model::details::SetAside;
 
-use crate::Channels;
+use crate::{Aside, Channels};
 
 pub use conditions::Conditions;
 pub(crate) use fixtures::Content;
@@ -75,7 +74,7 @@ pub struct Subject {
     /// The seeded faults, with distinct names.
     pub faults: Vec<Fault>,
     /// The lines of the universe and the faulty versions that could not be read.
-    pub set_aside: Vec<SetAside>,
+    pub set_aside: Vec<Aside>,
     /// What a user must know about how it was read.
     pub caveats: Vec<String>,
 }

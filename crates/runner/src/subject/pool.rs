@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use suitelab_model::details::SetAside;
 use suitelab_model::{Error, Result, canonical_name};
 
 use super::fixtures::Reader;
 use super::paths::{find_folder, inside};
 use super::{Conditions, Test};
+use crate::Aside;
 
 const MAX_TESTS: usize = 100_000;
 const MAX_POOL_BYTES: usize = 256 << 20;
@@ -16,7 +16,7 @@ const MAX_POOL_BYTES: usize = 256 << 20;
 /// The tests so far.
 pub(super) struct Pool<'a> {
     pub(super) tests: Vec<Test>,
-    pub(super) set_aside: Vec<SetAside>,
+    pub(super) set_aside: Vec<Aside>,
     pub(super) caveats: Vec<String>,
     dir: &'a Path,
     /// What the top of the manifest gives every test.

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 use std::path::Path;
 
-use suitelab_model::details::{SetAside, SetAsideKind};
+use suitelab_formats::decode_text;
 use suitelab_model::{Error, Result};
 
 use super::Test;
@@ -12,12 +12,14 @@ use super::paths::{matches, normal, read};
 use super::pool::Pool;
 use super::shell::{self, Word};
 use crate::caveats::some_of;
+use crate::set_aside::{Aside, Cause};
 
 /// Adds the tests of `text`, which is the file `path`. They name their files from `folder`.
 /// A line that cannot be run is set aside, unless that leaves none.
 pub(super) fn extend(pool: &mut Pool<'_>, text: &[u8], path: &Path, folder: &Path, manifest_line: usize) -> Result<()> {
     let before = pool.tests.len();
     let (mut first_error, mut with_wildcards) = (None, Vec::new());
+    // The lines stay bytes, since the program must get its arguments as they are written.
     let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
     for (number, line) in (1..).zip(text.split(|byte| *byte == b'\n')) {
         let line = line.strip_suffix(b"\r").unwrap_or(line);
@@ -25,7 +27,7 @@ pub(super) fn extend(pool: &mut Pool<'_>, text: &[u8], path: &Path, folder: &Pat
             let error = Error::input("the line holds a NUL byte").at(path, number);
             return Err(error.help("save the file as UTF-8 or Latin-1, not UTF-16"));
         }
-        let (name, universe) = (format!("t{number}"), String::from_utf8_lossy(line).trim().to_owned());
+        let (name, universe) = (format!("t{number}"), decode_text(line).trim().to_owned());
         match test(line, folder) {
             Ok(None) => {}
             Ok(Some((test, has_wildcard))) => {
@@ -35,7 +37,7 @@ pub(super) fn extend(pool: &mut Pool<'_>, text: &[u8], path: &Path, folder: &Pat
             }
             Err(error) => {
                 let reason = format!("its line of the universe cannot be run: {}", error.message());
-                pool.set_aside.push(SetAside { kind: SetAsideKind::Test, name, reason, refused: false, universe });
+                pool.set_aside.push(Aside::test(&name, &universe, Cause::Unreadable, reason));
                 first_error.get_or_insert(error.at(path, number));
             }
         }

@@ -58,7 +58,7 @@ fn a_line_that_needs_a_shell_is_set_aside_or_refused_if_none_is_left() {
         refuses(&subject("", format!("\n{line}").as_bytes()), "plans/all:2: ", "needs a shell");
         let loaded = Subject::load(subject("", format!("{line}\nfine").as_bytes()).path()).unwrap();
         assert_eq!(
-            (&*loaded.tests[0].name, &*loaded.set_aside[0].name, &*loaded.set_aside[0].universe),
+            (&*loaded.tests[0].name, &*loaded.set_aside[0].entry.name, &*loaded.set_aside[0].entry.universe),
             ("t2", "t1", line)
         );
     }
