@@ -1,9 +1,9 @@
 //! Tables 6.5 to 6.11: the worked example of PS1 to PS6.
 
+use suitelab_frames::Means;
 use suitelab_model::{Dataset, Result, Scorer, distinct};
 use suitelab_optimizers::{Options, explain};
 use suitelab_render::{Caption, Cell, Table};
-use suitelab_stats::mean;
 
 use crate::check::{Check, Compared, Layout, listed};
 use crate::printed::{Printed, Record, Records, faults};
@@ -137,8 +137,10 @@ fn apfd(printed: &Printed, ranks: &Records) -> Result<Check> {
 
 fn mean_apfd(scored: &[Scored], expected: Option<f64>) -> (Caption, Table) {
     let means = |side: &dyn Fn(&str) -> bool| {
-        let of = |at: usize| scored.iter().filter(|it| side(it.0)).filter_map(|it| it.1[at]).collect::<Vec<_>>();
-        [0, 1, 2].map(|at| mean(&of(at)))
+        let of_side = scored.iter().filter(|(name, _)| side(name));
+        let cells = of_side.flat_map(|(_, readings)| readings.iter().enumerate());
+        let means = Means::of(cells.filter_map(|(reading, &apfd)| Some(([reading], apfd?))));
+        [0, 1, 2].map(|reading| Some(means.get([reading])?.value))
     };
     let (random, total, pairs) = (means(&RANDOM), means(&TOTAL), means(&PAIRS));
     let variants = distinct(scored.iter().filter_map(|it| Some(it.0.split_once('_')?.0)));

@@ -1,9 +1,10 @@
 //! Tables 4.11, 5.13 and 6.11, which can only be replicated.
 
-use suitelab_experiment::{Results, Subject};
+use suitelab_experiment::{Results, Selection, Subject};
+use suitelab_frames::{Mean, Means};
 use suitelab_model::{FaultSet, Metric, Result, distinct};
 use suitelab_render::{Caption, Cell, Section, Table};
-use suitelab_stats::{Size, TTest, mean};
+use suitelab_stats::{Size, TTest};
 
 use crate::check::listed;
 use crate::orders::label;
@@ -44,12 +45,15 @@ pub(crate) fn section(printed: &Printed, studies: &[(String, Results)]) -> Resul
 
     let (table, results) = (printed.table("6.11-apfd")?, study(studies, "chapter-6")?);
     let cells = table.apfds()?;
-    let summary = |technique: &str| {
-        let values: Vec<f64> = cells.iter().filter(|cell| cell.1 == technique).map(|cell| cell.2).collect();
-        let (least, greatest) = (values.iter().copied().reduce(f64::min)?, values.iter().copied().reduce(f64::max)?);
-        Some(Summary { technique: label(technique), metric: Metric::Apfd, values: [least, greatest, mean(&values)?] })
+    let techniques = distinct(cells.iter().map(|&(_, technique, _)| technique));
+    let place = |technique| techniques.iter().position(|&other| other == technique);
+    let means = Means::of(cells.iter().filter_map(|&(_, technique, apfd)| Some(([place(technique)?], apfd))));
+    let summary = |([at], mean): ([usize; 1], Mean)| {
+        let values = || cells.iter().filter(|cell| cell.1 == techniques[at]).map(|cell| cell.2);
+        let values = [values().reduce(f64::min)?, values().reduce(f64::max)?, mean.value];
+        Some(Summary { technique: label(techniques[at]), metric: Metric::Apfd, values })
     };
-    let summaries: Vec<Summary> = distinct(cells.iter().map(|cell| cell.1)).into_iter().filter_map(summary).collect();
+    let summaries: Vec<Summary> = means.iter().filter_map(summary).collect();
     // The table's "Prime Number" is our prime, and its "Leap Year" our leap-year.
     let is_printed = |name: &str| cells.iter().any(|cell| cell.0.to_lowercase().replace(' ', "-").starts_with(name));
     let subjects: Vec<&Subject> = results.subjects.iter().filter(|subject| is_printed(&subject.name)).collect();
@@ -71,11 +75,11 @@ fn beside(section: &mut Section, number: &str, summaries: &[Summary], results: &
         let mut cells = vec![Cell::text(technique), Cell::text(metric.title())];
         cells.extend(values.map(|value| Cell::number(value, 2).printed()));
         for ((set, _), sizes) in SETS.iter().zip(&mut sizes) {
-            let of = |subject: &&Subject| results.subject_mean(design, &subject.name, technique, Some(*set), *metric);
-            let means: Vec<f64> = subjects.iter().filter_map(of).collect();
-            let interval = interval(&means);
+            let selection = Selection::new(design, Some(*set), *metric, subjects.iter().copied());
+            let averages = results.averages(selection.series([technique]));
+            let interval = interval(&averages.of_programs(0));
             sizes.extend(interval.map(|interval| Size::new(values[2], interval)));
-            let numbers = [mean(&means), interval.map(|it| it[0]), interval.map(|it| it[1])];
+            let numbers = [averages.mean(0), interval.map(|[low, _]| low), interval.map(|[_, high]| high)];
             cells.extend(numbers.map(|value| Cell::signed(value, 2)));
         }
         table.row(cells);

@@ -147,7 +147,7 @@ fn baselines(results: &Results) -> String {
                 Some(FaultSet::Seeded),
                 Metric::Fdl,
             )?;
-            Some(format!("{} {loss:.0}%", technique.label))
+            Some(format!("{} {:.0}%", technique.label, loss.value))
         });
     format!(
         "The text says that HGS loses more than SBGA, in a figure that our copy lacks. Measured, it loses: {}.",

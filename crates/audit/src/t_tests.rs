@@ -1,7 +1,8 @@
 //! Tables 4.12 to 6.13: the t-tests, their inputs, and what the text reads from them.
 
+use suitelab_frames::Means;
 use suitelab_model::{Error, Metric, Result, distinct};
-use suitelab_stats::{Direction, PairedSummary, TTest, Tails, holm, mean};
+use suitelab_stats::{Direction, PairedSummary, TTest, Tails, holm};
 
 use crate::check::{Check, Compared, Layout, listed};
 use crate::orders::{PAIRS, RANDOM, Side, TOTAL};
@@ -139,10 +140,12 @@ fn chapter_6(printed: &Printed, tests: &Records) -> Result<Check> {
         .method("On each program, the mean of the 18 PS variants is paired with P1, and with the mean of P2 to P4.");
     let table = printed.table("6.11-apfd")?;
     let cells = table.apfds()?;
-    let sample = |side: Side| {
-        let values = |program| cells.iter().filter(move |it| it.0 == program && side(it.1)).map(|it| it.2);
-        let programs = distinct(cells.iter().map(|cell| cell.0)).into_iter();
-        programs.filter_map(|program| mean(&values(program).collect::<Vec<_>>())).collect::<Vec<_>>()
+    let programs = distinct(cells.iter().map(|&(program, ..)| program));
+    let sample = |side: Side| -> Vec<f64> {
+        let place = |program| programs.iter().position(|&other| other == program);
+        let of_side = cells.iter().filter(|&&(_, order, _)| side(order));
+        let means = Means::of(of_side.filter_map(|&(program, _, apfd)| Some(([place(program)?], apfd))));
+        means.iter().map(|(_, mean)| mean.value).collect()
     };
     for (number, baseline) in [("6.12", RANDOM), ("6.13", TOTAL)] {
         let (row, a, b) = (tests.find(&[("table", number)])?, sample(baseline), sample(PAIRS));

@@ -245,8 +245,9 @@ fn the_replication_has_students_interval_on_both_fault_sets() {
         let mut expected = vec![printed];
         for set in [FaultSet::Seeded, FaultSet::Mutants] {
             let results = &STUDIES[study].1;
-            let of =
-                |name| results.subject_mean(&results.study.designs[0], name, technique, Some(set), metric).unwrap();
+            let of = |name| {
+                results.subject_mean(&results.study.designs[0], name, technique, Some(set), metric).unwrap().value
+            };
             let (a, b) = (of("prime"), of("pushdown"));
             // With one degree of freedom, Student's distribution is Cauchy's.
             let (mean, half) = ((a + b) / 2.0, (0.475 * std::f64::consts::PI).tan() * (a - b).abs() / 2.0);

@@ -14,6 +14,7 @@
 //! # Ok::<(), suitelab_model::Error>(())
 //! ```
 
+mod averages;
 mod budget;
 pub mod caveats;
 mod command;
@@ -36,11 +37,12 @@ mod suites;
 mod traced;
 mod trials;
 
+pub use averages::{Averages, Paired, Selection};
 pub use budget::Budget;
 pub use family::{Relative, relate};
 pub use gap::Objective;
 pub use judge::Judge;
-pub use results::{Paired, Results};
+pub use results::Results;
 pub use run::{finish, run};
 pub use shard::Shard;
 pub use shard_trials::ShardTrials;

@@ -3,9 +3,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use suitelab_model::{Error, FaultSet, Matrix, Metric, Result, Trial};
-use suitelab_stats::mean;
 
-use crate::{Design, Hypothesis, Relative, Study, Subject, Suite, Technique, fault_sets};
+use crate::averages::Remembered;
+use crate::{Design, Relative, Study, Subject, Suite, Technique, fault_sets};
 
 /// The tests that one trial chose, in order.
 #[derive(Debug)]
@@ -43,6 +43,7 @@ pub struct Results {
     choices: HashMap<ChoiceKey, usize>,
     fault_sets: Vec<Option<FaultSet>>,
     index: Index,
+    pub(crate) averages: Remembered,
 }
 
 /// A trial's subject, design, suite, technique and fault set.
@@ -50,20 +51,6 @@ type ChoiceKey = (Arc<str>, Option<Arc<str>>, Arc<str>, Arc<str>, Option<FaultSe
 
 /// Places in the trials, by design, subject and technique.
 type Index = HashMap<Option<Arc<str>>, HashMap<Arc<str>, HashMap<Arc<str>, Vec<u32>>>>;
-
-/// The two sides of a hypothesis, one value a [program](crate::Programs).
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Paired {
-    /// The programs that have both values.
-    pub subjects: Vec<Arc<str>>,
-    /// The technique's means.
-    pub technique: Vec<f64>,
-    /// The baseline's means.
-    pub baseline: Vec<f64>,
-    /// Programs left out, as no suite of theirs has a value on both sides.
-    pub dropped: usize,
-}
 
 impl Results {
     pub(crate) fn new(study: Study, subjects: Vec<Subject>, trials: Vec<Trial>, chosen: Vec<Chosen>) -> Self {
@@ -89,6 +76,7 @@ impl Results {
             choices,
             fault_sets,
             index,
+            averages: Remembered::default(),
         }
     }
 
@@ -150,60 +138,9 @@ impl Results {
         self.trials_of(design, subject, label, first.map_or(set, |trial| trial.fault_set))
     }
 
-    /// A technique's mean over the subject's suites that have the metric.
-    pub fn subject_mean(
-        &self,
-        design: &Design,
-        subject: &str,
-        label: &str,
-        set: Option<FaultSet>,
-        metric: Metric,
-    ) -> Option<f64> {
-        let trials = self.trials_for(design, subject, label, set, metric);
-        mean(&trials.filter_map(|trial| trial.scores.get(metric)).collect::<Vec<_>>())
-    }
-
     /// The tests that a trial chose, in order. They are kept only where the suites are not random.
     pub fn chosen(&self, subject: &str, suite: &Suite, label: &str, set: Option<FaultSet>) -> Option<&[usize]> {
         let key = (subject.into(), suite.design.clone(), suite.name.clone(), label.into(), set);
         Some(&self.chosen[*self.choices.get(&key)?].tests)
     }
-
-    /// Both sides of a hypothesis. Trials on one subject are not independent, so they are averaged,
-    /// over the suites on which every technique of both sides has a value, and then over each program's subjects.
-    pub fn paired(&self, hypothesis: &Hypothesis, design: &Design, set: Option<FaultSet>) -> Paired {
-        let means = self.subjects.iter().map(|subject| {
-            let values = |label: &String| {
-                let trials = self.trials_for(design, &subject.name, label, set, hypothesis.metric);
-                trials.map(|trial| trial.scores.get(hypothesis.metric)).collect()
-            };
-            let side = |labels: &[String]| suite_means(&labels.iter().map(values).collect::<Vec<_>>());
-            let pairs = side(&hypothesis.technique).into_iter().zip(side(&hypothesis.baseline));
-            (&*subject.name, pair_mean(pairs.map(|(a, b)| a.zip(b))))
-        });
-        let mut paired = Paired::default();
-        for (program, means) in self.study.programs.group(means) {
-            match pair_mean(means.into_iter()) {
-                Some((technique, baseline)) => {
-                    paired.subjects.push(program.into());
-                    paired.technique.push(technique);
-                    paired.baseline.push(baseline);
-                }
-                None => paired.dropped += 1,
-            }
-        }
-        paired
-    }
-}
-
-/// For each suite, the mean over the techniques' columns, if all have a value.
-fn suite_means(columns: &[Vec<Option<f64>>]) -> Vec<Option<f64>> {
-    let row = |suite: usize| columns.iter().map(|column| *column.get(suite)?).collect::<Option<Vec<f64>>>();
-    (0..columns.first().map_or(0, Vec::len)).map(|suite| mean(&row(suite)?)).collect()
-}
-
-/// The mean of each side, over the pairs that are there.
-fn pair_mean(pairs: impl Iterator<Item = Option<(f64, f64)>>) -> Option<(f64, f64)> {
-    let (first, second): (Vec<f64>, Vec<f64>) = pairs.flatten().unzip();
-    mean(&first).zip(mean(&second))
 }

@@ -60,7 +60,7 @@ fn the_order_of_an_adequate_suite_scores_as_a_random_one_does() {
     let suites = "[suites]\nkind = 'adequate'\ncount = 4000\nsize = 4\ncriteria = ['branch', 'mcdc']";
     let results = study(&format!("{suites}\n[[prioritize]]\ntechnique = 'original'")).unwrap();
     let mean =
-        |metric| results.subject_mean(&results.study.designs[0], "pushdown", "original", SEEDED, metric).unwrap();
+        |metric| results.subject_mean(&results.study.designs[0], "pushdown", "original", SEEDED, metric).unwrap().value;
     // An APFD's standard deviation is under 15 here, so this is three standard errors.
     assert!((mean(Metric::Apfd) - mean(Metric::ExpectedApfd)).abs() < 0.7, "{}", mean(Metric::Apfd));
 }

@@ -1,5 +1,5 @@
-//! Trials as a data frame, one row a trial. This is the only crate that calls polars, so that the
-//! others rebuild in seconds.
+//! The work on tables: trials as CSV and Parquet, [means by group](Means), and [any Parquet file](Parquet). This is
+//! the only crate that calls polars, and it shows none of its types, so that the others rebuild in seconds.
 //!
 //! ```
 //! use suitelab_model::{Task, Trial};
@@ -10,9 +10,13 @@
 //! # Ok::<(), suitelab_model::Error>(())
 //! ```
 
+mod means;
+mod parquet;
 mod read;
 mod write;
 
+pub use means::{Mean, Means};
+pub use parquet::Parquet;
 pub use read::read_trials;
 pub use write::{trials_csv, trials_parquet};
 

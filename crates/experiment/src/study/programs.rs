@@ -1,6 +1,6 @@
 //! Subjects that are versions of one program are not independent, so they count once.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use suitelab_formats::TomlFile;
 use suitelab_model::{Error, Result};
@@ -26,7 +26,7 @@ impl Programs {
         for (program, subjects) in table {
             for subject in subjects {
                 let (line, name) = (file.line(subject.span().start), subject.into_inner());
-                if let Some(sources) = sources.filter(|sources| sources.iter().all(|it| it.name != name)) {
+                if let Some(sources) = sources.filter(|sources| sources.iter().all(|source| source.name != name)) {
                     let names = sources.iter().map(|source| &source.name);
                     return Err(Error::unknown("subject", &name, names).at(file.path(), line));
                 }
@@ -42,6 +42,17 @@ impl Programs {
     /// The subjects that the study lists.
     pub fn listed(&self) -> impl Iterator<Item = &str> {
         self.by_subject.keys().map(String::as_str)
+    }
+
+    /// The name of the subject's program.
+    pub fn of<'a>(&'a self, subject: &'a str) -> &'a str {
+        self.by_subject.get(subject).map_or(subject, String::as_str)
+    }
+
+    /// The programs of these subjects, in the order in which they first appear.
+    pub fn among<'a>(&'a self, subjects: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+        let mut seen = HashSet::new();
+        subjects.into_iter().map(|subject| self.of(subject)).filter(|&program| seen.insert(program)).collect()
     }
 
     /// The subjects' values by program, in the order in which the programs first appear.
