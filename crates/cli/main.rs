@@ -98,9 +98,11 @@ enum Command {
     /// Score a list or an order that was made elsewhere
     #[command(after_help = "Example:\n  suitelab evaluate triangle-data --tests order.txt")]
     Evaluate(score::Evaluate),
-    /// Test whether the columns of any table differ
+    /// Test whether the techniques in any CSV or Parquet table differ
     #[command(after_help = "Examples:\n  suitelab compare apfd.csv --a additional --b total\n  \
-                            suitelab compare fdl.csv --columns hgs,gre,greedy --lower-is-better --out figures")]
+                            suitelab compare fdl.csv --columns hgs,gre,greedy --lower-is-better --out figures\n  \
+                            suitelab compare trials.parquet --by subject --group technique --value fdl \
+                            --a hgs --b gre --where fault_set=seeded")]
     Compare(compare::Compare),
     /// Find the work that tests repeat, and what it costs
     #[command(after_help = "Example:\n  suitelab repeats output.xml --min-length 3 --out repeats")]

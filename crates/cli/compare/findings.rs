@@ -50,8 +50,13 @@ pub(super) fn shown(value: f64) -> String {
     if !(1e-4..1e15).contains(&value.abs()) {
         return format!("{value:.3e}");
     }
-    let decimals = (3.0 - value.abs().log10().floor()).max(2.0) as usize;
+    let decimals = decimals(value);
     format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+/// The decimals that give a value four significant digits, and at least two.
+pub(super) fn decimals(value: f64) -> usize {
+    if value == 0.0 { 2 } else { (3.0 - value.abs().log10().floor()).clamp(2.0, 15.0) as usize }
 }
 
 /// A p-value, which is never truly 0.

@@ -1,15 +1,13 @@
 //! Friedman's and Nemenyi's tests of many columns.
 
-use std::path::Path;
-
 use serde_json::{Value, json};
-use suitelab_formats::Files;
-use suitelab_model::{Error, Result};
-use suitelab_render::{Caption, CriticalDifference, Figure, Format, Page, Section};
-use suitelab_stats::{Better, Friedman, Nemenyi};
+use suitelab_stats::{Better, Friedman, Nemenyi, Untestable};
 
-use super::Compare;
 use super::findings::{Findings, shown, shown_p};
+use super::options::Compare;
+
+/// Both tests, or why there are none.
+pub(super) type Ranking = Result<(Friedman, Nemenyi), Untestable>;
 
 pub(super) fn rank(
     options: &Compare,
@@ -17,13 +15,13 @@ pub(super) fn rank(
     samples: &[Vec<f64>],
     better: Better,
     findings: &mut Findings,
-) -> Result<()> {
+) -> Ranking {
     findings.set("columns", names);
     findings.set("lower_is_better", better == Better::Lower);
     let friedman = Friedman::new(samples, better);
     let nemenyi = friedman.clone().and_then(|friedman| Nemenyi::new(&friedman, options.alpha));
     let significant = friedman.as_ref().is_ok_and(|friedman| friedman.p < options.alpha);
-    let described = friedman.map(|Friedman { chi_square, df, p, mean_ranks, .. }| {
+    let described = friedman.clone().map(|Friedman { chi_square, df, p, mean_ranks, .. }| {
         let text = format!("χ² = {}, df = {df}, {}", shown(chi_square), shown_p(p));
         (text, [json!(chi_square), json!(df), json!(p), by_name(names, mean_ranks)])
     });
@@ -44,7 +42,7 @@ pub(super) fn rank(
             "Mean ranks",
             format!("1 is the {} value", if better == Better::Lower { "lowest" } else { "highest" }),
         );
-        test.order.iter().for_each(|&it| findings.line(format!("  {}", names[it]), shown(test.mean_ranks[it])));
+        test.order.iter().for_each(|&at| findings.line(format!("  {}", names[at]), shown(test.mean_ranks[at])));
         test.groups.iter().for_each(|group| findings.line("Not told apart", named(group).join(", ")));
         for (place, &a) in test.order.iter().enumerate() {
             for &b in test.order[place + 1..].iter().filter(|&&b| p_values[a][b] < options.alpha) {
@@ -52,32 +50,9 @@ pub(super) fn rank(
             }
         }
     }
-    let Some(folder) = &options.out else { return Ok(()) };
-    let test =
-        nemenyi.map_err(|reason| Error::input(format!("there is no diagram: {reason}")).help("leave out --out"))?;
-    draw(CriticalDifference::new(names.iter().zip(test.mean_ranks), test.critical_difference).into(), folder, findings)
+    Ok((friedman?, nemenyi?))
 }
 
 fn by_name(names: &[String], values: impl IntoIterator<Item = impl Into<Value>>) -> Value {
     names.iter().zip(values).collect()
-}
-
-fn draw(figure: Figure, folder: &Path, findings: &mut Findings) -> Result<()> {
-    const NAME: &str = "critical-difference";
-    let mut section = Section::new("Ranks");
-    section.figure(Caption::new(NAME, "Mean ranks"), figure);
-    let mut page = Page::new("Ranks");
-    page.section(section).formats([Format::Pdf, Format::Png]);
-    // The figure alone, so that a report in the same folder keeps its page.
-    let mut files = Files::default();
-    for (path, content) in page.render()? {
-        if let Some(name) = path.strip_prefix("figures/") {
-            files.add(name, content);
-        }
-    }
-    files.replace_in(folder, |_| false)?;
-    let path = folder.join(format!("{NAME}.svg")).display().to_string();
-    findings.line("Diagram", format!("{path}, also as PDF and PNG"));
-    findings.set("figure", path);
-    Ok(())
 }

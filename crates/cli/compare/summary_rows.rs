@@ -1,8 +1,9 @@
 //! Rows such as "Total" and "Mean", which sum up the subjects and are none themselves.
 
-use suitelab_formats::Row;
 use suitelab_model::Result;
 use suitelab_stats::{Quartiles, variance};
+
+use super::source::Row;
 
 /// Words that mark a summary, unless subjects follow and the numbers are not a summary's.
 const SUMMARIES: &str = "total totals subtotal mean means average averages avg overall geomean \
@@ -15,25 +16,40 @@ const LONGEST_FOOTER: usize = 50;
 const NAMED_ROWS: usize = 20;
 
 pub(super) struct Record<'a> {
-    pub row: Row<'a>,
+    /// Its place among all records, with the summaries.
+    pub place: usize,
+    row: &'a Row<'a>,
     /// The cells of text that name the row.
     pub labels: Vec<String>,
     /// An error here matters only if the row is a subject.
     pub values: Result<Vec<Option<f64>>>,
 }
 
-impl Record<'_> {
+/// Whether the name is one of a summary, such as "Total".
+pub(super) fn is_summary_name(name: &str) -> bool {
+    has_word(name, SUMMARIES) || has_word(name, AMBIGUOUS)
+}
+
+/// Names such as `mean_filter` and `k-means` are one word.
+fn has_word(name: &str, words: &str) -> bool {
+    let name = name.to_lowercase();
+    let mut parts = name.split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter));
+    parts.any(|part| words.split(' ').any(|word| word == part))
+}
+
+impl<'a> Record<'a> {
+    /// A row that is named by the text in its columns `labels`.
+    pub(super) fn new(place: usize, row: &'a Row, labels: &[usize], values: Result<Vec<Option<f64>>>) -> Self {
+        let labels = labels.iter().filter(|&&column| row.is_text(column)).map(|&column| row.cell(column).to_owned());
+        Self { place, row, labels: labels.collect(), values }
+    }
+
     pub(super) fn remark(&self, message: String) -> String {
         self.row.error(message).to_string()
     }
 
-    /// The label that has one of the words. Names such as `mean_filter` and `k-means` are one word.
     fn label_with(&self, words: &str) -> Option<&String> {
-        self.labels.iter().find(|label| {
-            let label = label.to_lowercase();
-            let mut parts = label.split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter));
-            parts.any(|part| words.split(' ').any(|word| word == part))
-        })
+        self.labels.iter().find(|label| has_word(label, words))
     }
 
     /// Whether one of the `statistics` of the rows above gives each of this row's numbers, to its last digit.

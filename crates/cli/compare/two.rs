@@ -2,12 +2,12 @@
 
 use serde_json::json;
 use suitelab_stats::{
-    Bootstrap, MannWhitney, POWER, PairedSummary, Power, ShapiroWilk, TTest, Tails, Untestable, Wilcoxon, a12, mean,
-    variance,
+    Better, Bootstrap, MannWhitney, POWER, PairedSummary, Power, ShapiroWilk, TTest, Tails, Untestable, Wilcoxon, a12,
+    mean, variance,
 };
 
-use super::Compare;
 use super::findings::{Findings, shown, shown_p};
+use super::options::Compare;
 
 pub(super) struct Two<'a> {
     pub options: &'a Compare,
@@ -50,7 +50,8 @@ impl Two<'_> {
     }
 
     fn describe(&self, findings: &mut Findings) {
-        let or_undefined = |value: Option<f64>| value.filter(|it| it.is_finite()).map_or("undefined".to_owned(), shown);
+        let or_undefined =
+            |value: Option<f64>| value.filter(|value| value.is_finite()).map_or("undefined".to_owned(), shown);
         for (key, name, values) in [("a", &self.names[0], self.a), ("b", &self.names[1], self.b)] {
             let (mean, variance) = (mean(values), variance(values));
             findings.set(key, json!({ "column": name, "n": values.len(), "mean": mean, "variance": variance }));
@@ -58,7 +59,13 @@ impl Two<'_> {
         }
         let difference = mean(self.a).zip(mean(self.b)).map(|(a, b)| a - b);
         findings.set("difference", difference);
-        findings.line("a − b", or_undefined(difference));
+        let better = self.options.better();
+        findings.set("lower_is_better", better.map(|better| better == Better::Lower));
+        let direction = better.map_or("", |better| match better {
+            Better::Higher => "; higher is better",
+            Better::Lower => "; lower is better",
+        });
+        findings.line("a − b", or_undefined(difference) + direction);
     }
 
     fn t_test(&self, findings: &mut Findings) {

@@ -1,0 +1,164 @@
+//! The tables and figures of `--out`.
+
+use std::path::Path;
+
+use suitelab_formats::Files;
+use suitelab_model::{Error, Result};
+use suitelab_render::{
+    Axis, BoxPanel, BoxPlot, BoxSeries, BoxSummary, Caption, Cell, CriticalDifference, Format, Page, Section, Table,
+};
+use suitelab_stats::{Friedman, MannWhitney, Nemenyi, Quartiles, TTest, Wilcoxon, a12, mean};
+
+use super::findings::{Findings, decimals, shown, shown_p};
+use super::many::Ranking;
+use super::options::Compare;
+use super::table::{self, Averaged};
+
+const DIAGRAM: &str = "critical-difference";
+const SPREAD: &str = "spread";
+
+pub(super) struct Export<'a> {
+    options: &'a Compare,
+    table: &'a table::Table,
+    samples: &'a [Vec<f64>],
+    /// Of every value on the scale of the samples.
+    decimals: usize,
+}
+
+impl<'a> Export<'a> {
+    pub(super) fn new(options: &'a Compare, table: &'a table::Table, samples: &'a [Vec<f64>]) -> Self {
+        let largest = samples.iter().flatten().fold(0.0, |most, value| value.abs().max(most));
+        Self { options, table, samples, decimals: decimals(largest) }
+    }
+
+    /// Writes the ranking if there is one, and else the tests of two samples.
+    pub(super) fn write(&self, ranking: Option<Ranking>, folder: &Path, findings: &mut Findings) -> Result<()> {
+        let mut section = Section::untitled();
+        let figure = if ranking.is_some() { DIAGRAM } else { SPREAD };
+        if let Some(ranking) = ranking {
+            let undrawn = |reason| Error::input(format!("there is no diagram: {reason}")).help("leave out --out");
+            let (friedman, nemenyi) = ranking.map_err(undrawn)?;
+            self.ranks(&friedman, &nemenyi, &mut section);
+        } else {
+            self.tests(&mut section);
+        }
+        if let Some(averaged) = &self.table.averaged {
+            self.means(averaged, &mut section);
+        }
+        self.spread(&mut section);
+
+        let mut page = Page::new("Comparison");
+        page.section(section).formats([Format::Pdf, Format::Png]);
+        // Without the page, so that a report in the same folder keeps its own.
+        let without_folder = |(path, content): (String, Vec<u8>)| Some((path.split_once('/')?.1.to_owned(), content));
+        let files: Files = page.render()?.into_iter().filter_map(without_folder).collect();
+        files.replace_in(folder, |_| false)?;
+
+        let paths: Vec<String> = files.iter().map(|(name, _)| folder.join(name).display().to_string()).collect();
+        for (title, extension, others) in [("Table", ".csv", "Markdown and LaTeX"), ("Figure", ".svg", "PDF and PNG")] {
+            for path in paths.iter().filter(|path| path.ends_with(extension)) {
+                findings.line(title, format!("{path}, also as {others}"));
+            }
+        }
+        findings.set("figure", folder.join(format!("{figure}.svg")).display().to_string());
+        findings.set("files", paths);
+        Ok(())
+    }
+
+    /// What is compared, such as "apfd".
+    fn quantity(&self) -> &str {
+        self.options.value.as_deref().unwrap_or("value")
+    }
+
+    fn cell(&self, value: Option<f64>) -> Cell {
+        Cell::number(value, self.decimals)
+    }
+
+    fn ranks(&self, friedman: &Friedman, nemenyi: &Nemenyi, section: &mut Section) {
+        let (names, first) = (&self.table.names, nemenyi.order[0]);
+        // Pairs are compared only where Friedman's test finds a difference to follow up.
+        let has_pairs = friedman.p < self.options.alpha;
+        let headings = [self.options.group.as_deref().unwrap_or("Column"), "Mean rank"].map(String::from);
+        let against = has_pairs.then(|| "p against the first".to_owned());
+        let mut table = Table::new(headings.into_iter().chain([format!("Mean {}", self.quantity())]).chain(against));
+        for &at in &nemenyi.order {
+            let cells =
+                [Cell::text(&names[at]), Cell::number(nemenyi.mean_ranks[at], 2), self.cell(mean(&self.samples[at]))];
+            let p = has_pairs.then(|| Cell::p_value((at != first).then(|| nemenyi.p(first, at))));
+            table.row(cells.into_iter().chain(p));
+        }
+        let text = format!(
+            "Over {} subjects; 1 is best. Friedman's test: χ² = {}, df = {}, {}. Nemenyi's critical difference at the \
+             {} level is {}.",
+            friedman.n,
+            shown(friedman.chi_square),
+            friedman.df,
+            shown_p(friedman.p),
+            self.options.alpha,
+            shown(nemenyi.critical_difference),
+        );
+        section.table(Caption::new("ranks", "Mean ranks").text(text), table);
+        let ranks = names.iter().zip(nemenyi.mean_ranks.iter().copied());
+        section
+            .figure(Caption::new(DIAGRAM, "Mean ranks"), CriticalDifference::new(ranks, nemenyi.critical_difference));
+    }
+
+    fn tests(&self, section: &mut Section) {
+        let (names, a, b) = (&self.table.names, &self.samples[0], &self.samples[1]);
+        let mut table = Table::new(["Statistic", "Value"]);
+        let mut add = |name: &str, cell: Cell| {
+            table.row([Cell::text(name), cell]);
+        };
+        for (name, sample) in names.iter().zip(self.samples) {
+            add(&format!("Mean {} of {name}", self.quantity()), self.cell(mean(sample)));
+        }
+        add("Difference", self.cell(mean(a).zip(mean(b)).map(|(a, b)| a - b)));
+        if self.options.unpaired {
+            names.iter().zip(self.samples).for_each(|(name, sample)| add(&format!("n of {name}"), sample.len().into()));
+            add("Mann–Whitney p", Cell::p_value(MannWhitney::new(a, b).ok().map(|test| test.p_two_tail)));
+        } else {
+            let (test, confidence) = (TTest::new(a, b).ok(), 1.0 - self.options.alpha);
+            let interval = test.and_then(|test| test.interval(confidence).ok());
+            for (at, end) in ["from", "to"].into_iter().enumerate() {
+                add(
+                    &format!("{}% interval, {end}", (100.0 * confidence) as f32),
+                    self.cell(interval.map(|ends| ends[at])),
+                );
+            }
+            add("Pairs", a.len().into());
+            add("t", Cell::number(test.map(|test| test.t), 2));
+            add("Paired t-test p", Cell::p_value(test.map(|test| test.p_two_tail)));
+            add("Cohen's d_z", Cell::number(test.map(|test| test.cohens_dz), 2));
+            add("Wilcoxon p", Cell::p_value(Wilcoxon::new(a, b).ok().map(|test| test.p_two_tail)));
+        }
+        add("A12", Cell::number(a12(a, b).ok(), 2));
+        let caption = Caption::new("tests", format!("{} against {}", names[0], names[1]));
+        section.table(caption.text("The difference is the first mean less the second. Each p is two-tailed."), table);
+    }
+
+    /// The page and the paper get the means alone, and the CSV their counts too.
+    fn means(&self, averaged: &Averaged, section: &mut Section) {
+        let names = &self.table.names;
+        let headings = || [&averaged.by].into_iter().chain(names).cloned();
+        let mut table = Table::new(headings());
+        let mut data = Table::new(headings().chain(names.iter().map(|name| format!("n of {name}"))));
+        for ((subject, counts), values) in averaged.subjects.iter().zip(&self.table.rows) {
+            let cells = || [Cell::text(subject)].into_iter().chain(values.iter().map(|&value| self.cell(value)));
+            table.row(cells());
+            data.row(cells().chain(counts.iter().map(|&count| count.into())));
+        }
+        section.table(Caption::new("means", format!("Mean {} by {}", self.quantity(), averaged.by)), table.data(data));
+    }
+
+    fn spread(&self, section: &mut Section) {
+        let summary = |sample: &Vec<f64>| {
+            let quartiles = Quartiles::new(sample).ok()?;
+            let five =
+                [quartiles.whiskers[0], quartiles.lower, quartiles.median, quartiles.upper, quartiles.whiskers[1]];
+            Some(BoxSummary::new(five).outliers(quartiles.outliers))
+        };
+        let series = BoxSeries::new(self.quantity(), self.samples.iter().map(summary));
+        let panel = BoxPanel::new(Axis::new(self.quantity()).fitted(), [series]);
+        section.figure(Caption::new(SPREAD, "The spread over the subjects"), BoxPlot::new(&self.table.names, [panel]));
+    }
+}
