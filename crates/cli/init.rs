@@ -23,7 +23,7 @@ pub(crate) struct Init {
 
 impl Init {
     pub(crate) fn execute(&self) -> Result<Output> {
-        let schema = suitelab_experiment::schema();
+        let schema = suitelab_report::schema();
         let mut files =
             vec![(PathBuf::from(STUDY), STARTER.as_bytes()), ("study.schema.json".into(), schema.as_bytes())];
         for source in Study::parse(TomlFile::new(STUDY, STARTER))?.sources {
@@ -55,6 +55,6 @@ impl Init {
 }
 
 pub(crate) fn schema() -> Result<Output> {
-    let schema = suitelab_experiment::schema();
+    let schema = suitelab_report::schema();
     Ok(Output::new(vec![schema.trim_end().to_owned()], serde_json::from_str(&schema).map_err(Error::system)?))
 }

@@ -1,6 +1,6 @@
 //! Results that an earlier release stored keep the meaning that they had.
 
-use suitelab_model::Result;
+use suitelab_model::{Result, distinct};
 use suitelab_optimizers::Value;
 
 use crate::{Study, Subject, Suites, fault_sets};
@@ -18,13 +18,10 @@ pub(crate) fn from_version_1(study: &mut Study, subjects: &[Subject]) -> Result<
         *shuffled = false;
         changes.push("its adequate suites were not shuffled, so their order decided ties".to_owned());
     }
-    let mut sbga =
-        study.techniques.iter_mut().filter(|technique| technique.configured.info().name == "sbga").peekable();
-    if sbga.peek().is_some() {
-        changes.push("sbga ran with clusters = \"connected\", and now forms two clusters by default".to_owned());
+    for technique in &mut study.techniques {
+        let Some(former) = technique.configured.former_default() else { continue };
+        technique.set_option(former.option, Value::Text(former.value.into()), &study.preferred_criteria)?;
+        changes.push(former.change.to_owned());
     }
-    for technique in sbga {
-        technique.set_option("clusters", Value::Text("connected".into()), &study.preferred_criteria)?;
-    }
-    Ok(changes)
+    Ok(distinct(changes))
 }

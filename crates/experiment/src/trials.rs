@@ -118,16 +118,15 @@ impl Shared<'_> {
         if let Some(faults) = faults {
             input = input.scored_on(faults);
         }
-        let mut tests = match technique.configured.run(&input) {
+        let name = if technique.command.is_some() { "the command" } else { technique.configured.info().name };
+        let mut tests = match technique.configured.run_as(name, &input) {
             Ok(Some(selection)) => selection.tests,
             Ok(None) if technique.configured.trains() && !technique.configured.info().reads_coverage() => {
                 return Ok(Err(NOTHING_KILLED.into()));
             }
             Ok(None) => return Ok(Err(NOTHING_COVERED.into())),
             // A user's command may fail on one suite and work on the next.
-            Err(error) if technique.command.is_some() => {
-                return Ok(Err(error.to_string().replacen("custom", "the command", 1).into()));
-            }
+            Err(error) if technique.command.is_some() => return Ok(Err(error.to_string().into())),
             Err(error) => return Err(error),
         };
         if let Some(budget) = technique.budget {

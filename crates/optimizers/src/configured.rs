@@ -7,7 +7,7 @@ use suitelab_model::{Criterion, Dataset, Error, Matrix, Result, Rows, Seed, Task
 use crate::options::Settings;
 use crate::similarity::{MEASURE, MEASURES, Measure};
 use crate::technique::{Built, Reads};
-use crate::{CostUse, Info, Options, Problem, Selection, Technique, custom, registry};
+use crate::{CostUse, FormerDefault, Info, Options, Problem, Selection, Technique, custom, registry};
 
 /// One suite of a dataset, and the seed of one trial on it.
 #[derive(Clone, Copy, Debug)]
@@ -95,6 +95,11 @@ impl Configured {
         self.built.technique.cost_use() != CostUse::Ignored
     }
 
+    /// The option, if any, whose default results of format version 1 did not run with.
+    pub fn former_default(&self) -> Option<&'static FormerDefault> {
+        self.built.former_default
+    }
+
     /// The technique's entry in the list.
     pub fn info(&self) -> &'static Info {
         self.info
@@ -141,6 +146,11 @@ impl Configured {
 
     /// Runs one trial. It is missing where the suite is empty or covers none of the requirements.
     pub fn run(&self, input: &Input) -> Result<Option<Selection>> {
+        self.run_as(self.info.name, input)
+    }
+
+    /// As [`run`](Self::run), with `name` for the technique where it fails.
+    pub fn run_as(&self, name: &str, input: &Input) -> Result<Option<Selection>> {
         let shuffled;
         let mut input = *input;
         if self.built.random_ties {
@@ -155,7 +165,7 @@ impl Configured {
         if uncovered || input.suite.is_empty() {
             return Ok(None);
         }
-        let selection = self.built.technique.select(&problem).map_err(|error| error.context(self.info.name))?;
+        let selection = self.built.technique.select(&problem).map_err(|error| error.context(name))?;
         Ok(Some(selection.in_dataset(input.suite)))
     }
 

@@ -14,6 +14,7 @@ const fn info(task: Task) -> Info {
         default_criteria: &[],
         options: &[],
         ceiling: false,
+        steps: None,
         reads: Reads::Anything,
         build: |_| Err(Error::system("a custom technique is not built from options")),
     }

@@ -39,8 +39,9 @@ mod tolerance;
 
 pub use configured::{Configured, Input};
 pub use options::{Choice, OptionInfo, Options, Value};
+pub use prioritize::ps::PairListing;
 pub use problem::Problem;
 pub use registry::techniques;
 pub use select::{Affected, affected};
 pub use selection::{FrontPoint, Selection};
-pub use technique::{CostUse, Info, Technique};
+pub use technique::{CostUse, FormerDefault, Info, Steps, Technique};

@@ -78,8 +78,8 @@ impl<'a> Settings<'a> {
         }
     }
 
-    pub(crate) fn technique(&self) -> &str {
-        self.info.name
+    pub(crate) fn technique(&self) -> &Info {
+        self.info
     }
 
     pub(crate) fn text(&self, name: &str) -> String {

@@ -3,7 +3,7 @@
 use suitelab_model::{Criterion, Result, Task};
 
 use crate::options::Settings;
-use crate::{OptionInfo, Problem, Selection};
+use crate::{OptionInfo, PairListing, Problem, Selection};
 
 /// A way to reduce or to order a suite.
 ///
@@ -79,6 +79,8 @@ pub struct Info {
     pub options: &'static [OptionInfo],
     /// Whether it reads the faults that it is scored on, and so must not be ranked with the others.
     pub ceiling: bool,
+    /// The intermediate results that it can show.
+    pub steps: Option<Steps>,
     pub(crate) reads: Reads,
     pub(crate) build: fn(&Settings) -> Result<Built>,
 }
@@ -96,6 +98,40 @@ impl Info {
             Reads::Nothing | Reads::Sequences | Reads::Kills | Reads::Faults => false,
         }
     }
+}
+
+/// The intermediate results that a technique can show, by which a report knows what it can draw of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Steps {
+    /// Weights, clusters and a dendrogram, from [`explain::sb_tso`](crate::explain::sb_tso).
+    Clusters,
+    /// Each pair's commonality and divergence, from [`explain::sbga`](crate::explain::sbga).
+    Signatures,
+    /// Groups and lists of pairs, from [`explain::ps`](crate::explain::ps).
+    PairLists(PairListing),
+    /// The [front](Selection::front) of its selection.
+    Front,
+}
+
+impl Steps {
+    /// Whether they begin with the [similarity](crate::explain::similarities) of each pair of tests.
+    pub fn have_similarities(self) -> bool {
+        match self {
+            Self::Clusters | Self::PairLists(_) => true,
+            Self::Signatures | Self::Front => false,
+        }
+    }
+}
+
+/// An option whose default was another when results were stored in format version 1.
+#[derive(Debug)]
+pub struct FormerDefault {
+    /// The option's name.
+    pub option: &'static str,
+    /// Its default then.
+    pub value: &'static str,
+    /// What has changed, as a clause.
+    pub change: &'static str,
 }
 
 /// What a technique needs of a dataset.
@@ -119,16 +155,17 @@ pub(crate) struct Built {
     pub(crate) technique: Box<dyn Technique>,
     /// Whether the suite is shuffled first, which turns "the earliest wins" into a choice by the seed.
     pub(crate) random_ties: bool,
+    pub(crate) former_default: Option<&'static FormerDefault>,
 }
 
 impl Built {
     /// A technique that declares the usual `ties` option.
     pub(crate) fn new(technique: impl Technique + 'static, settings: &Settings) -> Result<Self> {
-        Ok(Self { technique: Box::new(technique), random_ties: settings.random_ties()? })
+        Ok(Self { random_ties: settings.random_ties()?, ..Self::tieless(technique) })
     }
 
     /// A technique that never meets a tie.
     pub(crate) fn tieless(technique: impl Technique + 'static) -> Self {
-        Self { technique: Box::new(technique), random_ties: false }
+        Self { technique: Box::new(technique), random_ties: false, former_default: None }
     }
 }

@@ -2,33 +2,33 @@
 
 use std::collections::BTreeSet;
 
-use suitelab_experiment::exhibit::{Exhibit, FigureKind, TableKind};
-use suitelab_experiment::{Study, Suites};
-use suitelab_model::{Error, Metric, Needs, Result};
+use suitelab_experiment::exhibit::{Exhibit, Key};
+use suitelab_experiment::{Study, Suites, Technique};
+use suitelab_model::{self as model, Error, Metric, Result};
+use suitelab_optimizers::techniques;
 
-use crate::printed::{self, Layout};
+use crate::kind::{Form, Kind, Needs};
 use crate::scope::labelled;
+use crate::{printed, sweep};
 
-const SCORES: &[&str] = &["subjects", "suites", "techniques", "metrics", "fault_set"];
-
-/// Checks the keys and names of a study's tables and figures, so that a slip need not cost a run.
+/// Checks the kinds, keys and names of a study's tables and figures, so that a slip need not cost a run.
 pub fn check(study: &Study) -> Result<()> {
     let at = |offset| move |error: Error| error.at(study.file.path(), study.file.line(offset));
     let tested = study.hypotheses.iter().map(|hypothesis| &hypothesis.metric);
     scored(study, study.metrics.iter().chain(tested)).map_err(|error| error.in_file(study.file.path()))?;
-    for table in &study.tables {
-        let kind = table.get_ref().kind;
-        exhibit(study, table.get_ref(), table_keys(kind), Layout::of(kind)).map_err(at(table.span().start))?;
-    }
-    for figure in &study.figures {
-        let kind = figure.get_ref().kind;
-        exhibit(study, figure.get_ref(), figure_keys(kind), figure_layout(kind)).map_err(at(figure.span().start))?;
+    for (form, entries) in [(Form::Table, &study.tables), (Form::Figure, &study.figures)] {
+        for entry in entries {
+            let name = &entry.get_ref().kind;
+            let kind = form.kind(name.get_ref()).map_err(at(name.span().start))?;
+            exhibit(study, kind, entry.get_ref()).map_err(at(entry.span().start))?;
+        }
     }
     Ok(())
 }
 
 fn scored<'a>(study: &Study, mut metrics: impl Iterator<Item = &'a Metric>) -> Result<()> {
-    let lacks_optimum = |metric: &&Metric| metric.definition().needs == Some(Needs::Optimum) && study.gap.is_none();
+    let lacks_optimum =
+        |metric: &&Metric| metric.definition().needs == Some(model::Needs::Optimum) && study.gap.is_none();
     if let Some(metric) = metrics.find(lacks_optimum) {
         let error = Error::input(format!("the metric {metric} is asked for, and the study seeks no optimum"));
         return Err(error.help("add gap = \"size\" or gap = \"cost\" at the top of the study"));
@@ -36,80 +36,15 @@ fn scored<'a>(study: &Study, mut metrics: impl Iterator<Item = &'a Metric>) -> R
     Ok(())
 }
 
-/// How a kind of figure takes printed values, if it does.
-pub(crate) fn figure_layout(kind: FigureKind) -> Option<Layout> {
-    (kind == FigureKind::Bars).then_some(Layout::Scores)
-}
-
-pub(crate) fn table_keys(kind: TableKind) -> &'static [&'static str] {
-    use TableKind::*;
-    match kind {
-        Summary | BySubject | Range | Trials | Ranking | SweepMeans | SweepEffects | SweepBest => SCORES,
-        Ranks => &["subjects", "suites", "techniques", "fault_set"],
-        TTest => &["hypotheses", "fault_set", "design"],
-        Effects => &["hypotheses", "fault_set"],
-        IndependentPaths => &["subjects", "suites", "functions"],
-        Subjects | Source | Variables | Traces | Planted => &["subjects"],
-        Tests | DuPaths => &["subjects", "suites"],
-        Survivors | AnnotatedSource | Subsumption => &["subjects", "suites"],
-        Adequacy => &["subjects", "suites", "by"],
-        Criteria => &["criteria"],
-        Requirements | Coverage | CoverageLists | CoverageCounts => &["subjects", "suites", "criteria"],
-        Faults => &["subjects", "suites", "fault_set"],
-        Similarity | Diversity | Clusters | Weights => &["subjects", "suites", "techniques", "criteria"],
-        SbgaEdges => &["subjects", "suites", "techniques", "cluster"],
-        _ => &["subjects", "suites", "techniques"],
-    }
-}
-
-pub(crate) fn figure_keys(kind: FigureKind) -> &'static [&'static str] {
-    match kind {
-        FigureKind::Bars | FigureKind::Boxes => &["subjects", "suites", "techniques", "metrics", "fault_set", "by"],
-        FigureKind::Effects => &["hypotheses", "fault_set"],
-        FigureKind::RepeatLengths | FigureKind::RepeatDurations => &["subjects", "mode"],
-        FigureKind::CriticalDifference => SCORES,
-        FigureKind::SweepMap => &["subjects", "suites", "techniques", "metrics", "fault_set", "keys"],
-        FigureKind::SubsumptionGraph => &["subjects", "suites"],
-        FigureKind::Pareto => &["subjects", "suites", "techniques"],
-        FigureKind::FaultMap => &["subjects", "suites", "fault_set"],
-        FigureKind::Curves | FigureKind::TradeOff => &["subjects", "suites", "techniques", "fault_set"],
-        FigureKind::Dendrogram | FigureKind::SimilarityMap => &["subjects", "suites", "techniques", "criteria"],
-        _ => &["subjects", "functions"],
-    }
-}
-
-/// Whether a kind that selects by these keys shows the results of one design.
-pub(crate) fn has_design(keys: &[&str]) -> bool {
-    keys.contains(&"suites") || keys.contains(&"design")
-}
-
-fn exhibit<Kind>(study: &Study, exhibit: &Exhibit<Kind>, keys: &[&str], layout: Option<Layout>) -> Result<()> {
-    let lists = [
-        ("subjects", &exhibit.subjects),
-        ("suites", &exhibit.suites),
-        ("techniques", &exhibit.techniques),
-        ("criteria", &exhibit.criteria),
-        ("hypotheses", &exhibit.hypotheses),
-        ("functions", &exhibit.functions),
-        ("keys", &exhibit.keys),
-    ];
-    let others = [
-        ("metrics", !exhibit.metrics.is_empty()),
-        ("fault_set", exhibit.fault_set.is_some()),
-        ("cluster", exhibit.cluster.is_some()),
-        ("by", exhibit.by.is_some()),
-        ("mode", exhibit.mode.is_some()),
-        ("design", exhibit.design.is_some() && !has_design(keys)),
-        ("printed", exhibit.printed.is_some() && layout.is_none()),
-    ];
-    let mut given = lists.iter().map(|(key, names)| (*key, !names.is_empty())).chain(others);
-    if let Some((key, _)) = given.find(|(key, given)| *given && !keys.contains(key)) {
+fn exhibit(study: &Study, kind: &Kind, exhibit: &Exhibit) -> Result<()> {
+    if let Some(key) = exhibit.given().find(|&key| !kind.uses(key)) {
+        let keys: Vec<&str> = kind.keys().into_iter().map(Key::name).collect();
         let help = format!("remove it; this kind selects by {}", keys.join(", "));
-        return Err(Error::input(format!("this kind has no use for \"{key}\"")).help(help));
+        return Err(Error::input(format!("this kind has no use for \"{}\"", key.name())).help(help));
     }
-    for (key, names) in lists {
+    for (key, names) in exhibit.lists() {
         if let Some((_, name)) = names.iter().enumerate().find(|&(at, name)| names[..at].contains(name)) {
-            return Err(Error::input(format!("\"{name}\" stands twice in {key}")).help("list it once"));
+            return Err(Error::input(format!("\"{name}\" stands twice in {}", key.name())).help("list it once"));
         }
     }
 
@@ -118,7 +53,7 @@ fn exhibit<Kind>(study: &Study, exhibit: &Exhibit<Kind>, keys: &[&str], layout: 
     if !study.sources.is_empty() {
         known("subject", &exhibit.subjects, study.sources.iter().map(|source| source.name.clone()))?;
     }
-    if let Some((values, layout)) = printed::of(study, exhibit).zip(layout) {
+    if let Some((values, layout)) = printed::of(study, exhibit).zip(kind.printed) {
         printed::check(study, values, layout)?;
     }
     known("suite", &exhibit.suites, suite_names(&study.design(exhibit.design.as_deref())?.suites))?;
@@ -128,7 +63,27 @@ fn exhibit<Kind>(study: &Study, exhibit: &Exhibit<Kind>, keys: &[&str], layout: 
     if ![0, 2].contains(&exhibit.keys.len()) {
         return Err(Error::input("a map shows two keys").help("name the key of the rows, then that of the columns"));
     }
-    labelled(study, &exhibit.techniques).map(drop)
+    if kind.uses(Key::Hypotheses) && study.hypotheses.is_empty() {
+        return Err(Error::input("the study has no hypothesis to test").help("add a [[hypotheses]] table"));
+    }
+    needs(study, kind, &labelled(study, &exhibit.techniques)?)
+}
+
+/// Checks that the techniques which an exhibit names, or else the study's, are what its kind needs.
+fn needs(study: &Study, kind: &Kind, named: &[&Technique]) -> Result<()> {
+    let selected = if named.is_empty() { study.techniques.iter().collect() } else { named.to_vec() };
+    let fits = |technique: &&Technique| kind.explains(technique.configured.info());
+    let problem = match (kind.needs, named.iter().find(|technique| !fits(technique))) {
+        (Some(Needs::Sweep), _) if selected.iter().all(|one| one.grid.is_empty()) => return Err(sweep::none_swept()),
+        (Some(Needs::Steps(_)), Some(other)) => format!("\"{}\" is {}", other.label, other.configured.info().name),
+        (Some(Needs::Steps(_) | Needs::Front), _) if !selected.iter().any(fits) => {
+            "it selects no such technique".into()
+        }
+        (Some(Needs::Sweep | Needs::Steps(_) | Needs::Front) | None, _) => return Ok(()),
+    };
+    let names: Vec<&str> = techniques().filter(|info| kind.explains(info)).map(|info| info.name).collect();
+    let error = Error::input(format!("this kind shows the steps of {}, and {problem}", names.join(", ")));
+    Err(error.help("name such a technique of the study, or choose another kind"))
 }
 
 fn known(what: &str, names: &[String], valid: impl IntoIterator<Item = String>) -> Result<()> {
@@ -146,6 +101,6 @@ pub(crate) fn suite_names(suites: &Suites) -> Vec<String> {
         Suites::BySize { count, sizes } => {
             sizes.iter().flat_map(|size| (1..=*count).map(move |n| format!("{size}-{n}"))).collect()
         }
-        _ => vec!["pool".into()],
+        Suites::Pool => vec!["pool".into()],
     }
 }

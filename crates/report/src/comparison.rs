@@ -84,8 +84,8 @@ impl Comparison {
 
     /// The greatest effect that any technique could have: the baseline's distance from a perfect score.
     pub(crate) fn baseline_loss(&self) -> Option<f64> {
-        let baseline = mean(&self.paired.baseline)?;
-        Some(if self.score.metric.higher_is_better() { 100.0 - baseline } else { baseline })
+        let (baseline, metric) = (mean(&self.paired.baseline)?, self.score.metric.definition());
+        Some(if metric.higher_is_better { metric.highest - baseline } else { baseline }).filter(|loss| loss.is_finite())
     }
 
     /// The two-tailed p, not corrected.

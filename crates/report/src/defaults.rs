@@ -1,10 +1,11 @@
 //! The exhibits that a study gets without asking.
 
-use suitelab_experiment::exhibit::{Exhibit, FigureKind, TableKind};
+use suitelab_experiment::exhibit::Exhibit;
 use suitelab_experiment::{Results, StatisticalTest, Study, Subject, Technique};
 use suitelab_model::{Metric, Task};
 
 use crate::exhibits::Asked;
+use crate::kind::Form;
 use crate::ranking::{FEWEST_SUBJECTS, FEWEST_TECHNIQUES};
 use crate::scores::{judges, orders_all};
 use crate::units;
@@ -27,8 +28,8 @@ pub(crate) fn overview(results: &Results) -> Vec<Asked> {
     let study = &results.study;
     let name = |technique: &Technique| match technique.task() {
         Task::Reduce => "Reduction",
-        _ if orders_all(technique) => "Prioritization",
-        _ => "Prioritization within a budget",
+        Task::Prioritize if orders_all(technique) => "Prioritization",
+        Task::Prioritize => "Prioritization within a budget",
     };
     let fits = |technique: &Technique| study.metrics.iter().any(|&metric| judges(metric, technique));
     let any_fits = study.techniques.iter().any(fits);
@@ -44,23 +45,23 @@ pub(crate) fn overview(results: &Results) -> Vec<Asked> {
         }
     }
     let mut exhibits: Vec<Asked> = groups.iter().flat_map(|group| group.as_allowed(results)).collect();
-    let mut subjects = Exhibit::new(TableKind::Subjects);
+    let mut subjects = Exhibit::new("subjects");
     subjects.section = Some("Data".into());
-    exhibits.push(Asked::Table(subjects));
+    exhibits.push((Form::Table, subjects));
     if results.subjects.iter().any(|subject| subject.findings.is_some()) {
-        exhibits.push(Asked::Table(Exhibit::new(TableKind::Traces)));
+        exhibits.push((Form::Table, Exhibit::new("traces")));
     }
     let measured = results.subjects.iter().filter(|subject| !subject.dataset.details.sources.is_empty());
-    let mut source = Exhibit::new(TableKind::AnnotatedSource);
+    let mut source = Exhibit::new("annotated-source");
     source.subjects = measured.map(|subject| subject.name.to_string()).collect();
     if !source.subjects.is_empty() {
-        exhibits.push(Asked::Table(source));
+        exhibits.push((Form::Table, source));
     }
     exhibits
 }
 
 impl Group<'_> {
-    fn exhibit<Kind>(&self, kind: Kind, title: &str) -> Exhibit<Kind> {
+    fn exhibit(&self, kind: &str, title: &str) -> Exhibit {
         let mut exhibit = Exhibit::new(kind);
         exhibit.section = Some(self.name.into());
         exhibit.title = Some(format!("{}{title}", self.name));
@@ -89,14 +90,14 @@ impl Group<'_> {
         let table = |kind, title| {
             let mut table = self.exhibit(kind, title);
             table.subjects = subjects.iter().map(|subject| subject.name.to_string()).collect();
-            Asked::Table(table)
+            (Form::Table, table)
         };
         if subjects.is_empty() {
-            return vec![table(TableKind::BySubject, " by subject, with every technique")];
+            return vec![table("by-subject", " by subject, with every technique")];
         }
-        let mut exhibits = vec![table(TableKind::Summary, " where every technique applies")];
+        let mut exhibits = vec![table("summary", " where every technique applies")];
         if self.is_ranked(results, units::number(results, subjects.iter().copied())) {
-            exhibits.push(table(TableKind::Ranking, " ranked where every technique applies"));
+            exhibits.push(table("ranking", " ranked where every technique applies"));
         }
         exhibits
     }
@@ -109,8 +110,8 @@ impl Group<'_> {
 
     fn exhibits(&self, results: &Results) -> Vec<Asked> {
         let study = &results.study;
-        let table = |kind, title| Asked::Table(self.exhibit(kind, title));
-        let figure = |kind, title| Asked::Figure(self.exhibit(kind, title));
+        let table = |kind, title| (Form::Table, self.exhibit(kind, title));
+        let figure = |kind, title| (Form::Figure, self.exhibit(kind, title));
         let ranked: Vec<_> = self.techniques.iter().filter(|it| !it.configured.info().ceiling).collect();
         let keys = ranked.iter().map(|technique| technique.grid.len()).max().unwrap_or(0);
         let listed = keys == 0 || self.techniques.len() <= LISTED_SETTINGS;
@@ -118,42 +119,42 @@ impl Group<'_> {
 
         let mut exhibits = Vec::new();
         if listed {
-            exhibits.push(table(TableKind::Summary, " across subjects"));
+            exhibits.push(table("summary", " across subjects"));
         }
         if keys > 1 {
-            exhibits.push(table(TableKind::SweepEffects, ": how much each key matters"));
+            exhibits.push(table("sweep-effects", ": how much each key matters"));
         }
         if keys > 1 || !listed {
-            exhibits.push(table(TableKind::SweepMeans, " by the value of each key"));
-            exhibits.push(table(TableKind::SweepBest, ": the best settings"));
+            exhibits.push(table("sweep-means", " by the value of each key"));
+            exhibits.push(table("sweep-best", ": the best settings"));
         }
         if keys > 1 {
-            exhibits.push(figure(FigureKind::SweepMap, " over two keys"));
+            exhibits.push(figure("sweep-map", " over two keys"));
         }
         let loses = study.metrics.is_empty() || study.metrics.contains(&Metric::Fdl);
         if loses && !orders_all(self.techniques[0]) && results.fault_sets().iter().any(Option::is_some) {
-            exhibits.push(figure(FigureKind::TradeOff, ": FDL against SSR"));
+            exhibits.push(figure("trade-off", ": FDL against SSR"));
         }
         if !listed {
             return exhibits;
         }
         if self.is_ranked(results, units::number(results, &results.subjects)) {
-            exhibits.push(table(TableKind::Ranking, " ranked"));
-            exhibits.push(figure(FigureKind::CriticalDifference, ": critical differences"));
+            exhibits.push(table("ranking", " ranked"));
+            exhibits.push(figure("critical-difference", ": critical differences"));
         }
         let trials = results.trials.iter().filter(|trial| self.techniques.iter().any(|it| it.label == trial.technique));
         if !study.designs[0].suites.is_random() && trials.count() <= LISTED_TRIALS {
-            exhibits.push(table(TableKind::Trials, " trial by trial"));
+            exhibits.push(table("trials", " trial by trial"));
         } else if subjects > 1 {
-            exhibits.push(table(TableKind::BySubject, " by subject"));
+            exhibits.push(table("by-subject", " by subject"));
         }
         if subjects >= FEWEST_SUBJECTS || (subjects == 1 && study.designs[0].suites.is_random()) {
-            exhibits.push(figure(FigureKind::Boxes, ": the spread of the scores"));
+            exhibits.push(figure("boxes", ": the spread of the scores"));
         }
         for subject in &results.subjects {
-            let mut bars = self.exhibit(FigureKind::Bars, &format!(" on {}", subject.name));
+            let mut bars = self.exhibit("bars", &format!(" on {}", subject.name));
             bars.subjects = vec![subject.name.to_string()];
-            exhibits.push(Asked::Figure(bars));
+            exhibits.push((Form::Figure, bars));
         }
         exhibits
     }
@@ -162,27 +163,22 @@ impl Group<'_> {
 /// For the hypotheses that the study's own exhibits leave out: their effects, where there are several designs or
 /// readings, and their t-tests.
 pub(crate) fn hypotheses(study: &Study) -> Vec<Asked> {
-    fn of<Kind>(study: &Study, kind: Kind, shown: Vec<&Vec<String>>) -> Option<Exhibit<Kind>> {
-        let is_shown = |name: &String| shown.iter().any(|names| names.is_empty() || names.contains(name));
+    let unshown = |form: Form, kind: &str, showing: &[&str]| {
+        let entries = if form == Form::Table { &study.tables } else { &study.figures };
+        let shown =
+            || entries.iter().map(|entry| entry.get_ref()).filter(|own| showing.contains(&own.kind.get_ref().as_str()));
+        let is_shown = |name: &String| shown().any(|own| own.hypotheses.is_empty() || own.hypotheses.contains(name));
         let mut exhibit = Exhibit::new(kind);
         exhibit.section = Some("Hypotheses".into());
-        exhibit.hypotheses = study.hypotheses.iter().map(|it| it.name.clone()).filter(|name| !is_shown(name)).collect();
-        (!exhibit.hypotheses.is_empty()).then_some(exhibit)
-    }
-    let in_tables = |kinds: &[TableKind]| {
-        let tables = study.tables.iter().map(|table| table.get_ref()).filter(|table| kinds.contains(&table.kind));
-        tables.map(|table| &table.hypotheses).collect()
+        let names = study.hypotheses.iter().map(|hypothesis| hypothesis.name.clone());
+        exhibit.hypotheses = names.filter(|name| !is_shown(name)).collect();
+        (!exhibit.hypotheses.is_empty()).then_some((form, exhibit))
     };
-    let figures =
-        study.figures.iter().map(|figure| figure.get_ref()).filter(|figure| figure.kind == FigureKind::Effects);
-
     let mut exhibits = Vec::new();
     if study.designs.len() > 1 || !study.readings.is_empty() {
-        exhibits.extend(
-            of(study, FigureKind::Effects, figures.map(|figure| &figure.hypotheses).collect()).map(Asked::Figure),
-        );
-        exhibits.extend(of(study, TableKind::Effects, in_tables(&[TableKind::Effects])).map(Asked::Table));
+        exhibits
+            .extend([Form::Figure, Form::Table].into_iter().filter_map(|form| unshown(form, "effects", &["effects"])));
     }
-    exhibits.extend(of(study, TableKind::TTest, in_tables(&[TableKind::TTest, TableKind::Effects])).map(Asked::Table));
+    exhibits.extend(unshown(Form::Table, "t-test", &["t-test", "effects"]));
     exhibits
 }

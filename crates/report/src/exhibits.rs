@@ -2,22 +2,18 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use suitelab_experiment::exhibit::{self, Exhibit};
+use suitelab_experiment::exhibit::{Exhibit, Key};
 use suitelab_experiment::{Hypothesis, Results};
 use suitelab_model::Result;
 use suitelab_render::{Caption, Link, Section};
 
 use crate::caveats::{self, Trials};
-use crate::check::has_design;
+use crate::kind::Form;
 use crate::piece::{Content, Piece};
-use crate::printed::{self, Layout};
 use crate::scope::{Scope, labelled};
-use crate::{check, defaults, figures, tables, words};
+use crate::{check, defaults, printed, words};
 
-pub(crate) enum Asked {
-    Table(exhibit::Table),
-    Figure(exhibit::Figure),
-}
+pub(crate) type Asked = (Form, Exhibit);
 
 /// A table or figure with its place on the page.
 pub(crate) struct Shown {
@@ -38,8 +34,8 @@ pub(crate) fn all(results: &Results) -> Result<Vec<Shown>> {
     let study = &results.study;
     check(study)?;
     let line = |offset| study.file.line(offset);
-    let tables = study.tables.iter().map(|it| (line(it.span().start), Asked::Table(it.get_ref().clone())));
-    let figures = study.figures.iter().map(|it| (line(it.span().start), Asked::Figure(it.get_ref().clone())));
+    let tables = study.tables.iter().map(|entry| (line(entry.span().start), (Form::Table, entry.get_ref().clone())));
+    let figures = study.figures.iter().map(|entry| (line(entry.span().start), (Form::Figure, entry.get_ref().clone())));
     let mut asked: Vec<(usize, Asked)> = tables.chain(figures).collect();
     asked.sort_by_key(|(line, _)| *line);
     if asked.is_empty() {
@@ -48,18 +44,9 @@ pub(crate) fn all(results: &Results) -> Result<Vec<Shown>> {
     asked.extend(defaults::hypotheses(study).into_iter().map(|exhibit| (1, exhibit)));
 
     let mut shown = Vec::new();
-    for (line, exhibit) in &asked {
-        let drawn = match exhibit {
-            Asked::Table(table) => {
-                let (keys, layout) = (check::table_keys(table.kind), Layout::of(table.kind));
-                pieces(results, table, keys, layout, tables::draw).map(|pieces| show(table, "Table", pieces))
-            }
-            Asked::Figure(figure) => {
-                let (keys, layout) = (check::figure_keys(figure.kind), check::figure_layout(figure.kind));
-                pieces(results, figure, keys, layout, figures::draw).map(|pieces| show(figure, "Figure", pieces))
-            }
-        };
-        shown.extend(drawn.map_err(|error| error.at(study.file.path(), *line))?);
+    for (line, (form, exhibit)) in &asked {
+        let drawn = pieces(results, *form, exhibit).map_err(|error| error.at(study.file.path(), *line))?;
+        shown.extend(show(exhibit, &words::capitalized(form.word()), drawn));
     }
     let mut taken = HashSet::new();
     for shown in &mut shown {
@@ -75,24 +62,19 @@ pub(crate) fn all(results: &Results) -> Result<Vec<Shown>> {
 }
 
 /// An exhibit's tables or figures, with its printed values and the name of its design.
-fn pieces<Kind: Copy>(
-    results: &Results,
-    exhibit: &Exhibit<Kind>,
-    keys: &[&str],
-    layout: Option<Layout>,
-    draw: fn(Kind, &Scope) -> Result<Vec<Piece>>,
-) -> Result<Vec<Piece>> {
-    let scope = Scope::new(results, exhibit)?;
-    let mut pieces = draw(exhibit.kind, &scope)?;
-    printed::set_into(&mut pieces, &scope, layout)?;
-    if let Some(name) = scope.design.name.as_ref().filter(|_| has_design(keys)) {
+fn pieces(results: &Results, form: Form, exhibit: &Exhibit) -> Result<Vec<Piece>> {
+    let kind = form.kind(exhibit.kind.get_ref())?;
+    let scope = Scope::new(results, kind, exhibit)?;
+    let mut pieces = scope.draw()?;
+    printed::set_into(&mut pieces, &scope)?;
+    if let Some(name) = scope.design.name.as_ref().filter(|_| kind.uses(Key::Design)) {
         let late = if scope.design.post_hoc { format!(", which was {}", words::POST_HOC) } else { String::new() };
         pieces.iter_mut().for_each(|piece| piece.reading = format!("Under the {name} design{late}. {}", piece.reading));
     }
     // A kind that selects no subjects and tests no hypothesis shows nothing of the data.
-    if keys.contains(&"subjects") || keys.contains(&"hypotheses") {
+    if kind.uses(Key::Subjects) || kind.uses(Key::Hypotheses) {
         for alike in pieces.chunk_by_mut(|a, b| (&a.subject, &a.hypotheses) == (&b.subject, &b.hypotheses)) {
-            let caveats = caveats_of(&alike[0], &scope, keys)?;
+            let caveats = caveats_of(&alike[0], &scope)?;
             alike.iter_mut().for_each(|piece| piece.caveats.extend_from_slice(&caveats));
         }
     }
@@ -100,26 +82,27 @@ fn pieces<Kind: Copy>(
 }
 
 /// The caveats of the subjects that a piece shows and, if its kind shows trials, of those.
-fn caveats_of(piece: &Piece, scope: &Scope, keys: &[&str]) -> Result<Vec<String>> {
-    let (results, study) = (scope.results, &scope.results.study);
+fn caveats_of(piece: &Piece, scope: &Scope) -> Result<Vec<String>> {
+    let (results, study, kind) = (scope.results, &scope.results.study, scope.kind);
     let subjects = match &piece.subject {
         Some(name) => vec![results.subject(name)?],
         None => scope.subjects.clone(),
     };
     let mut caveats = caveats::of_data(&subjects);
-    let techniques = if keys.contains(&"hypotheses") {
+    let techniques = if kind.uses(Key::Hypotheses) {
         let tested = study.hypotheses.iter().filter(|hypothesis| piece.hypotheses.contains(&hypothesis.name));
-        let reread = study.readings.iter().filter(|_| !has_design(keys)).flat_map(|reading| reading.replace.values());
+        let reread =
+            study.readings.iter().filter(|_| !kind.uses(Key::Design)).flat_map(|reading| reading.replace.values());
         labelled(study, &tested.flat_map(Hypothesis::labels).chain(reread).cloned().collect::<Vec<_>>())?
-    } else if keys.contains(&"techniques") {
+    } else if kind.uses(Key::Techniques) {
         scope.techniques_or(|_| true)
     } else {
         return Ok(caveats);
     };
-    let designs = if has_design(keys) { vec![scope.design] } else { study.designs.iter().collect() };
+    let designs = if kind.uses(Key::Design) { vec![scope.design] } else { study.designs.iter().collect() };
     let trials = Trials { results, designs, subjects: &subjects, techniques: &techniques };
     // The other kinds show a technique's steps, and no score.
-    if keys.contains(&"fault_set") {
+    if kind.uses(Key::FaultSet) {
         caveats.extend(trials.splits());
         caveats.extend(trials.missing(&scope.sets.iter().copied().filter(Option::is_some).collect::<Vec<_>>()));
     }
@@ -127,7 +110,7 @@ fn caveats_of(piece: &Piece, scope: &Scope, keys: &[&str]) -> Result<Vec<String>
     Ok(caveats)
 }
 
-fn show<Kind>(exhibit: &Exhibit<Kind>, word: &str, pieces: Vec<Piece>) -> Vec<Shown> {
+fn show(exhibit: &Exhibit, word: &str, pieces: Vec<Piece>) -> Vec<Shown> {
     let number = exhibit.number.as_ref().map(|number| format!("{word} {number}"));
     let show = |(index, mut piece): (usize, Piece)| {
         let title = exhibit.title.clone().unwrap_or_else(|| piece.title.clone());

@@ -50,7 +50,8 @@ pub(crate) fn each_function(scope: &Scope, dataset: &Dataset, draw: impl Fn(&Flo
     if all.is_empty() {
         return Err(unmeasured("control-flow graphs"));
     }
-    let selected = if scope.functions.is_empty() { all.clone() } else { scope.functions.iter().collect() };
+    let selected =
+        if scope.exhibit.functions.is_empty() { all.clone() } else { scope.exhibit.functions.iter().collect() };
     let piece = |name: &String| {
         if !all.contains(&name) {
             return Err(Error::unknown("measured function", name, &all));

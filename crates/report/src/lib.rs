@@ -16,8 +16,10 @@
 //! # Ok::<(), suitelab_model::Error>(())
 //! ```
 
+#[macro_use]
+mod kind;
+
 mod blocks;
-mod by_design;
 mod caveats;
 mod check;
 mod comparison;
@@ -34,7 +36,6 @@ mod printed;
 mod ranking;
 mod scope;
 mod scores;
-mod subsumption;
 mod sweep;
 mod tables;
 mod units;
@@ -63,6 +64,12 @@ pub struct Context {
     pub parent: Option<String>,
     /// For a number such as "Table 4.2", the link to the audit of what the paper prints under it.
     pub audits: BTreeMap<String, String>,
+}
+
+/// The JSON Schema of a study's TOML, from which editors complete and check keys.
+pub fn schema() -> String {
+    let described = |form: kind::Form| Vec::from_iter(form.kinds().map(|kind| [kind.name, kind.description]));
+    suitelab_experiment::schema(&described(kind::Form::Table), &described(kind::Form::Figure))
 }
 
 /// A study's `index.html`, with its `tables/`, `figures/`, `sources/` and `traces/`.

@@ -2,31 +2,26 @@
 
 use std::collections::HashSet;
 
-use suitelab_experiment::exhibit::{Exhibit, Grouping};
-use suitelab_experiment::{Design, Hypothesis, PrintedValues, Results, SearchMode, Study, Subject, Suite, Technique};
-use suitelab_model::{Dataset, Error, FaultSet, Metric, Result};
+use suitelab_experiment::exhibit::Exhibit;
+use suitelab_experiment::{Design, Hypothesis, PrintedValues, Results, Study, Subject, Suite, Technique};
+use suitelab_model::{Dataset, Error, FaultSet, Result};
 
+use crate::kind::{Draw, Kind};
 use crate::piece::{Piece, one_of};
 use crate::words;
 
-/// An exhibit's selectors, with names looked up. Lists of names that are empty select all.
+/// An exhibit, with its names looked up. Lists of names that are empty select all.
 pub(crate) struct Scope<'a> {
     pub results: &'a Results,
+    pub kind: &'a Kind,
+    pub exhibit: &'a Exhibit,
     pub design: &'a Design,
     pub printed: Option<&'a PrintedValues>,
     pub subjects: Vec<&'a Subject>,
     pub suites: &'a [String],
     /// Those that the exhibit names.
     pub techniques: Vec<&'a Technique>,
-    pub criteria: &'a [String],
-    hypotheses: &'a [String],
-    pub functions: &'a [String],
-    pub keys: &'a [String],
-    pub metrics: &'a [Metric],
     pub sets: Vec<Option<FaultSet>>,
-    pub cluster: Option<usize>,
-    pub by: Option<Grouping>,
-    pub mode: Option<SearchMode>,
 }
 
 /// The techniques of these labels, each once. A sweep's label stands for all of its settings.
@@ -62,7 +57,7 @@ impl Case<'_> {
 }
 
 impl<'a> Scope<'a> {
-    pub(crate) fn new<Kind>(results: &'a Results, exhibit: &'a Exhibit<Kind>) -> Result<Self> {
+    pub(crate) fn new(results: &'a Results, kind: &'a Kind, exhibit: &'a Exhibit) -> Result<Self> {
         let mut sets = results.fault_sets();
         if let Some(set) = exhibit.fault_set {
             if !sets.contains(&Some(set)) {
@@ -74,31 +69,37 @@ impl<'a> Scope<'a> {
         let named: Vec<_> = exhibit.subjects.iter().map(|name| results.subject(name)).collect::<Result<_>>()?;
         Ok(Self {
             results,
+            kind,
+            exhibit,
             design: results.study.design(exhibit.design.as_deref())?,
             printed: crate::printed::of(&results.study, exhibit),
             subjects: if named.is_empty() { results.subjects.iter().collect() } else { named },
             suites: &exhibit.suites,
             techniques: labelled(&results.study, &exhibit.techniques)?,
-            criteria: &exhibit.criteria,
-            hypotheses: &exhibit.hypotheses,
-            functions: &exhibit.functions,
-            keys: &exhibit.keys,
-            metrics: &exhibit.metrics,
             sets,
-            cluster: exhibit.cluster,
-            by: exhibit.by,
-            mode: exhibit.mode,
         })
     }
 
-    /// The hypotheses that the exhibit names, else all.
-    pub(crate) fn hypotheses(&self) -> Result<Vec<&'a Hypothesis>> {
-        let all = &self.results.study.hypotheses;
-        if all.is_empty() {
-            return Err(Error::input("the study has no hypothesis to test").help("add a [[hypotheses]] table"));
+    /// The exhibit's tables or figures, as its kind draws them.
+    pub(crate) fn draw(&self) -> Result<Vec<Piece>> {
+        match self.kind.draw {
+            Draw::Once(draw) => draw(self),
+            Draw::EachSubject(draw) => self.each_subject(|subject| draw(self, subject)),
+            Draw::EachSuite(draw) => self.each_case(|case| draw(self, case)),
+            Draw::EachRun(draw) => self.each_case(|case| {
+                let all = self.explained();
+                all.iter()
+                    .map(|technique| Ok(draw(self, case, technique)?.about(one_of(&all, &*technique.label))))
+                    .collect()
+            }),
         }
-        let named = self.hypotheses.iter().filter_map(|name| all.iter().find(|hypothesis| hypothesis.name == *name));
-        Ok(if self.hypotheses.is_empty() { all.iter().collect() } else { named.collect() })
+    }
+
+    /// The hypotheses that the exhibit names, else all.
+    pub(crate) fn hypotheses(&self) -> Vec<&'a Hypothesis> {
+        let (all, names) = (&self.results.study.hypotheses, &self.exhibit.hypotheses);
+        let named = names.iter().filter_map(|name| all.iter().find(|hypothesis| hypothesis.name == *name));
+        if names.is_empty() { all.iter().collect() } else { named.collect() }
     }
 
     /// The techniques that the exhibit names, else those of the study that pass the filter.
@@ -115,25 +116,18 @@ impl<'a> Scope<'a> {
         techniques
     }
 
-    /// The selected techniques of an exhibit that shows the steps of those called `names`.
-    pub(crate) fn techniques_among(&self, names: &[&str]) -> Result<Vec<&'a Technique>> {
-        let fits = |technique: &Technique| names.contains(&technique.configured.info().name);
-        let techniques = self.techniques_or(fits);
-        let problem = match techniques.iter().find(|technique| !fits(technique)) {
-            Some(other) => format!("\"{}\" is {}", other.label, other.configured.info().name),
-            None if techniques.is_empty() => "the study has no such technique".to_owned(),
-            None => return Ok(techniques),
-        };
-        let error = Error::input(format!("this kind shows the steps of {}, and {problem}", names.join(", ")));
-        Err(error.help("name such a technique of the study, or choose another kind"))
+    /// The selected techniques that have the steps which the kind shows.
+    pub(crate) fn explained(&self) -> Vec<&'a Technique> {
+        let fits = |technique: &Technique| self.kind.explains(technique.configured.info());
+        self.techniques_or(fits).into_iter().filter(|technique| fits(technique)).collect()
     }
 
     /// The exhibit's criteria, else the technique's.
     pub(crate) fn criteria_for(&self, technique: &Technique, dataset: &Dataset) -> Result<Vec<String>> {
-        if self.criteria.is_empty() {
+        if self.exhibit.criteria.is_empty() {
             return Ok(technique.configured.criteria(dataset)?.into_iter().map(str::to_owned).collect());
         }
-        Ok(self.criteria.to_vec())
+        Ok(self.exhibit.criteria.to_vec())
     }
 
     /// The fault set's name, if the study has several.
@@ -201,7 +195,7 @@ impl<'a> Scope<'a> {
     }
 
     /// Draws each selected suite of each selected subject.
-    pub(crate) fn each_case(&self, draw: impl Fn(&Case<'a>) -> Result<Vec<Piece>>) -> Result<Vec<Piece>> {
+    fn each_case(&self, draw: impl Fn(&Case<'a>) -> Result<Vec<Piece>>) -> Result<Vec<Piece>> {
         self.each_subject(|subject| {
             let cases = self.cases(subject)?;
             let mut pieces = Vec::new();
@@ -209,19 +203,6 @@ impl<'a> Scope<'a> {
                 pieces.extend(draw(case)?.into_iter().map(|piece| piece.about(one_of(&cases, &*case.suite.name))));
             }
             Ok(pieces)
-        })
-    }
-
-    /// Draws the steps of each selected technique, all called one of `names`, on each selected suite.
-    pub(crate) fn each_run(
-        &self,
-        names: &[&str],
-        draw: impl Fn(&Case<'a>, &'a Technique) -> Result<Piece>,
-    ) -> Result<Vec<Piece>> {
-        let techniques = self.techniques_among(names)?;
-        self.each_case(|case| {
-            let piece = |&it: &&'a Technique| Ok(draw(case, it)?.about(one_of(&techniques, &*it.label)));
-            techniques.iter().map(piece).collect()
         })
     }
 

@@ -112,7 +112,8 @@ impl<'a> Scored<'a> {
 
     fn with(scope: &'a Scope<'a>, usual: &[Metric]) -> Result<Self> {
         let study = &scope.results.study;
-        let asked = [scope.metrics, &study.metrics].into_iter().find(|list| !list.is_empty()).unwrap_or(usual);
+        let asked =
+            [&scope.exhibit.metrics[..], &study.metrics].into_iter().find(|list| !list.is_empty()).unwrap_or(usual);
         let mut techniques = scope.techniques_or(|technique| asked.iter().any(|&metric| judges(metric, technique)));
         if techniques.is_empty() {
             techniques = scope.techniques_or(|_| true);
@@ -120,7 +121,7 @@ impl<'a> Scored<'a> {
         let has_budget = |technique: &&Technique| technique.task() == Task::Prioritize && technique.budget.is_some();
         let fits = |metric: Metric| {
             let Definition { shown, needs, .. } = *metric.definition();
-            if !scope.metrics.is_empty() || shown == Shown::InEverySummary {
+            if !scope.exhibit.metrics.is_empty() || shown == Shown::InEverySummary {
                 true
             } else if shown == Shown::WithBudgets && study.metrics.is_empty() {
                 techniques.iter().any(has_budget)

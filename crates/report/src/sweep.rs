@@ -43,6 +43,11 @@ pub(crate) fn same_table(a: &Technique, b: &Technique) -> bool {
     a.family == b.family && a.task() == b.task() && same_keys
 }
 
+pub(crate) fn none_swept() -> Error {
+    let error = Error::input("this kind shows a sweep, and none of its techniques is swept");
+    error.help("give an option a list of values, as in options = { threshold = [0.2, 0.4] }")
+}
+
 /// Draws each selected sweep. Ceilings take no part.
 pub(crate) fn each(scope: &Scope, draw: impl Fn(&Sweep) -> Result<Vec<Piece>>) -> Result<Vec<Piece>> {
     let scored = Scored::new(scope)?;
@@ -50,8 +55,7 @@ pub(crate) fn each(scope: &Scope, draw: impl Fn(&Sweep) -> Result<Vec<Piece>>) -
     let (fixed, swept): (Vec<&Technique>, Vec<_>) = ranked.partition(|technique| technique.grid.is_empty());
     let families: Vec<_> = swept.chunk_by(|a, b| same_table(a, b)).collect();
     if families.is_empty() {
-        let error = Error::input("this kind shows a sweep, and none of its techniques is swept");
-        return Err(error.help("give an option a list of values, as in options = { threshold = [0.2, 0.4] }"));
+        return Err(none_swept());
     }
     let mut pieces = Vec::new();
     for settings in &families {

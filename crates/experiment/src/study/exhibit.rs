@@ -3,23 +3,20 @@
 use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Deserializer};
 use suitelab_model::{FaultSet, Metric};
+use toml::Spanned;
 
 use crate::SearchMode;
-
-/// An entry of `[[tables]]`.
-pub type Table = Exhibit<TableKind>;
-
-/// An entry of `[[figures]]`.
-pub type Figure = Exhibit<FigureKind>;
 
 /// A table or a figure: its kind, its words, and which of the results it shows. An empty list selects all.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "{Kind}Exhibit", transform = add_singulars)]
+#[schemars(transform = add_singulars)]
 #[non_exhaustive]
-pub struct Exhibit<Kind> {
+pub struct Exhibit {
     /// What it shows.
-    pub kind: Kind,
+    // The report declares the kinds, and checks this name.
+    #[schemars(with = "String")]
+    pub kind: Spanned<String>,
     /// What follows "Table" or "Figure" in its caption, such as "4.12 (a)".
     pub number: Option<String>,
     /// Replaces the kind's own title.
@@ -73,11 +70,11 @@ pub struct Exhibit<Kind> {
     pub mode: Option<SearchMode>,
 }
 
-impl<Kind> Exhibit<Kind> {
+impl Exhibit {
     /// An exhibit with no key but its kind.
-    pub fn new(kind: Kind) -> Self {
+    pub fn new(kind: &str) -> Self {
         Self {
-            kind,
+            kind: Spanned::new(0..0, kind.to_owned()),
             number: None,
             title: None,
             caption: None,
@@ -98,130 +95,76 @@ impl<Kind> Exhibit<Kind> {
             mode: None,
         }
     }
+
+    /// Each key that takes a list of names, with those that it was given.
+    pub fn lists(&self) -> [(Key, &[String]); 7] {
+        [
+            (Key::Subjects, &self.subjects),
+            (Key::Suites, &self.suites),
+            (Key::Techniques, &self.techniques),
+            (Key::Criteria, &self.criteria),
+            (Key::Hypotheses, &self.hypotheses),
+            (Key::Functions, &self.functions),
+            (Key::Keys, &self.keys),
+        ]
+    }
+
+    /// The keys that it was given.
+    pub fn given(&self) -> impl Iterator<Item = Key> {
+        let lists = self.lists().map(|(key, names)| (key, !names.is_empty()));
+        let others = [
+            (Key::Metrics, !self.metrics.is_empty()),
+            (Key::FaultSet, self.fault_set.is_some()),
+            (Key::Cluster, self.cluster.is_some()),
+            (Key::By, self.by.is_some()),
+            (Key::Mode, self.mode.is_some()),
+            (Key::Design, self.design.is_some()),
+            (Key::Printed, self.printed.is_some()),
+        ];
+        lists.into_iter().chain(others).filter_map(|(key, is_given)| is_given.then_some(key))
+    }
 }
 
-/// What a table shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum TableKind {
-    /// Each technique's means over the subjects.
-    Summary,
-    /// Each technique's mean on each subject.
-    BySubject,
-    /// The least, greatest and mean of the subjects' means.
-    Range,
-    /// The scores of each trial.
-    Trials,
-    /// The rank that each technique gives each test.
-    Ranks,
-    /// Mean ranks across the subjects, with Friedman's test and Nemenyi's.
-    Ranking,
-    /// Mean scores for each value of each swept key.
-    SweepMeans,
-    /// How much each swept key moves the scores.
-    SweepEffects,
-    /// The best settings of a sweep, and those that no other beats on every score.
-    SweepBest,
-    /// A paired t-test.
-    TTest,
-    /// Each hypothesis's effect and findings under each design and fault set.
-    Effects,
-    /// The subjects, with their tests, faults and mutants counted.
+/// A key of an [`Exhibit`] that only some kinds take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "each is documented as a field of the exhibit")]
+pub enum Key {
     Subjects,
-    /// The traces, with their repeats counted and a link to each one's browser.
-    Traces,
-    /// The setups and loops planted in a synthetic trace, beside the repeats found in each mode.
-    Planted,
-    /// A program's statements beside its seeded faults.
-    Source,
-    /// What is known about each test.
-    Tests,
-    /// What each criterion asks for.
+    Suites,
+    Techniques,
     Criteria,
-    /// A criterion's requirements, with their places in the source.
-    Requirements,
-    /// Each variable's du-paths, definition-clear or not, with the tests that cover them.
-    DuPaths,
-    /// The lines on which each variable is defined and used.
-    Variables,
-    /// A basis of independent paths through a function's control-flow graph.
-    IndependentPaths,
-    /// How many requirements of each criterion each test meets.
-    CoverageCounts,
-    /// Tests × requirements.
-    Coverage,
-    /// Each test's requirements, as a list.
-    CoverageLists,
-    /// Tests × faults.
-    Faults,
-    /// The mutants that each suite and each test kills, with their scores.
-    Adequacy,
-    /// The mutants that a suite does not kill.
-    Survivors,
-    /// The measured files, each with a page of its lines, their coverage and their surviving mutants.
-    AnnotatedSource,
-    /// The classes and the edges of the mutant subsumption graph.
-    Subsumption,
-    /// The similarity of each pair of tests on each criterion.
-    Similarity,
-    /// The similarity of each pair over all of a technique's criteria.
-    CombinedSimilarity,
-    /// One minus the combined similarity.
-    Diversity,
-    /// The clusters of `sb-tso`.
-    Clusters,
-    /// The weights of `sb-tso`.
-    Weights,
-    /// The four metrics of each pair under `sbga`.
-    SbgaMetrics,
-    /// The commonality and divergence of each pair under `sbga`.
-    SbgaSignatures,
-    /// The strictest preset of `sbga` that each pair meets.
-    SbgaGroups,
-    /// The edges that each test alone covers in its cluster under `sbga`.
-    SbgaEdges,
-    /// The groups of equally similar pairs under `ps1` to `ps6`.
-    PairGroups,
-    /// The pairs as `ps1` to `ps6` list them.
-    ListedPairs,
+    Hypotheses,
+    Functions,
+    Keys,
+    Metrics,
+    FaultSet,
+    Cluster,
+    By,
+    Mode,
+    Design,
+    Printed,
 }
 
-/// What a figure shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum FigureKind {
-    /// Mean scores as bars.
-    Bars,
-    /// The spread of scores as box plots.
-    Boxes,
-    /// Each hypothesis's effect under each design and fault set, as a forest plot.
-    Effects,
-    /// FDL against SSR, with the loss of as many random tests.
-    TradeOff,
-    /// The front of coverage against cost that `nsga-ii` finds on a suite, with the other reducers.
-    Pareto,
-    /// Mean ranks across the subjects, with Nemenyi's critical difference.
-    CriticalDifference,
-    /// Mean scores over two swept keys, as a heat map.
-    SweepMap,
-    /// The similarity of each pair of tests, as a heat map.
-    SimilarityMap,
-    /// Tests × faults, as a heat map.
-    FaultMap,
-    /// The faults found against the tests run.
-    Curves,
-    /// The clustering of `sb-tso`.
-    Dendrogram,
-    /// A function's control flow between statements, with its edges named.
-    FlowGraph,
-    /// A function's control flow between blocks.
-    BlockGraph,
-    /// Which classes of mutants subsume which.
-    SubsumptionGraph,
-    /// The occurrences of a trace's repeats, by their length.
-    RepeatLengths,
-    /// The mean duration of a trace's repeats, by their length.
-    RepeatDurations,
+impl Key {
+    /// Its name in a study.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Subjects => "subjects",
+            Self::Suites => "suites",
+            Self::Techniques => "techniques",
+            Self::Criteria => "criteria",
+            Self::Hypotheses => "hypotheses",
+            Self::Functions => "functions",
+            Self::Keys => "keys",
+            Self::Metrics => "metrics",
+            Self::FaultSet => "fault_set",
+            Self::Cluster => "cluster",
+            Self::By => "by",
+            Self::Mode => "mode",
+            Self::Design => "design",
+            Self::Printed => "printed",
+        }
+    }
 }
 
 /// What bars or boxes are grouped by.

@@ -69,11 +69,11 @@ pub(super) struct StudyFile {
     /// The publication that the study replicates.
     pub paper: Paper,
     /// Tables to show.
-    #[schemars(with = "Vec<exhibit::Table>")]
-    pub tables: Vec<Spanned<exhibit::Table>>,
+    #[schemars(with = "Vec<exhibit::Exhibit>")]
+    pub tables: Vec<Spanned<exhibit::Exhibit>>,
     /// Figures to show.
-    #[schemars(with = "Vec<exhibit::Figure>")]
-    pub figures: Vec<Spanned<exhibit::Figure>>,
+    #[schemars(with = "Vec<exhibit::Exhibit>")]
+    pub figures: Vec<Spanned<exhibit::Exhibit>>,
     /// What `--executor slurm` asks of the cluster.
     #[schemars(with = "Option<Slurm>")]
     pub slurm: Option<Spanned<Slurm>>,

@@ -82,9 +82,9 @@ pub struct Study {
     /// The files of printed values that its tables and figures name.
     pub printed_values: Vec<PrintedValues>,
     /// Tables to show.
-    pub tables: Vec<Spanned<exhibit::Table>>,
+    pub tables: Vec<Spanned<exhibit::Exhibit>>,
     /// Figures to show.
-    pub figures: Vec<Spanned<exhibit::Figure>>,
+    pub figures: Vec<Spanned<exhibit::Exhibit>>,
     /// What it asks of a cluster.
     pub slurm: Slurm,
     /// The text of each printed table that the study names.

@@ -1,9 +1,9 @@
-use suitelab_model::{Dataset, Error, Result, Task};
+use suitelab_model::{Dataset, Error, Result};
 
 use super::{Case, unseeded};
 use crate::pairs::Pairs;
-use crate::prioritize::ps::{self as technique, Pair, VARIANTS, by_first_mention, widen};
-use crate::{Info, Options, registry};
+use crate::prioritize::ps::{self as technique, Pair, by_first_mention, widen};
+use crate::{Info, Options, Steps, techniques};
 
 /// The steps of one of `ps1` to `ps6`.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,11 +56,9 @@ pub fn ps_from_similarities(
 }
 
 fn find(name: &str) -> Result<&'static Info> {
-    let names = VARIANTS.iter().map(|variant| variant.0);
-    if !names.clone().any(|known| known == name) {
-        return Err(Error::unknown("pair-listing technique", name, names));
-    }
-    registry::find(Task::Prioritize, name)
+    let variants = || techniques().filter(|info| matches!(info.steps, Some(Steps::PairLists(_))));
+    let unknown = || Error::unknown("pair-listing technique", name, variants().map(|info| info.name));
+    variants().find(|info| info.name == name).ok_or_else(unknown)
 }
 
 fn steps(technique: &technique::Ps, suite: &[usize], similarity: impl Fn(usize, usize) -> f64) -> Result<Ps> {

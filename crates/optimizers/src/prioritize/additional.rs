@@ -25,6 +25,7 @@ pub(crate) static INFO: Info = Info {
         },
     ],
     ceiling: false,
+    steps: None,
     reads: Reads::Coverage,
     build,
 };
@@ -33,7 +34,7 @@ fn build(settings: &Settings) -> Result<Built> {
     let only_when_full = settings.choice("reset", &[("stuck", false), ("full", true)])?;
     let ties = [("first", (false, false)), ("random", (true, false)), ("largest", (true, true))];
     let (random_ties, largest_wins) = settings.choice("ties", &ties)?;
-    Ok(Built { technique: Box::new(Additional { only_when_full, largest_wins }), random_ties })
+    Ok(Built { random_ties, ..Built::tieless(Additional { only_when_full, largest_wins }) })
 }
 
 #[derive(Default)]

@@ -23,6 +23,7 @@ pub(crate) static INFO: Info = Info {
         TIES,
     ],
     ceiling: false,
+    steps: None,
     reads: Reads::Coverage,
     build,
 };

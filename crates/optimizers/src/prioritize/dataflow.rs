@@ -14,6 +14,7 @@ pub(crate) static INFO: Info = Info {
     default_criteria: &[Criterion::NonDc, Criterion::DefUse],
     options: &[TIES],
     ceiling: false,
+    steps: None,
     reads: Reads::Coverage,
     build: |settings| match settings.criteria.len() {
         0 | 2 | 3 => Built::new(Dataflow, settings),

@@ -14,6 +14,7 @@ pub(crate) static INFO: Info = Info {
     default_criteria: &[],
     options: &[MEASURE, mean_option("arithmetic"), TIES],
     ceiling: false,
+    steps: None,
     reads: Reads::Coverage,
     build: |settings| Built::new(Farthest(Formula::new(settings)?), settings),
 };

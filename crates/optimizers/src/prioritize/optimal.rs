@@ -13,6 +13,7 @@ pub(crate) static INFO: Info = Info {
     default_criteria: &[],
     options: &[TIES],
     ceiling: true,
+    steps: None,
     reads: Reads::Faults,
     build: |settings| Built::new(Additional::default(), settings),
 };

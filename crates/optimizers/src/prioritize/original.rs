@@ -11,6 +11,7 @@ pub(crate) static INFO: Info = Info {
     default_criteria: &[],
     options: &[],
     ceiling: false,
+    steps: None,
     reads: Reads::Nothing,
     build: |_| Ok(Built::tieless(Original)),
 };

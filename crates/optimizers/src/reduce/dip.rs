@@ -13,6 +13,7 @@ pub(crate) static INFO: Info = Info {
     default_criteria: &[Criterion::Pattern],
     options: &[TIES],
     ceiling: false,
+    steps: None,
     reads: Reads::Coverage,
     build: |settings| Built::new(Dip, settings),
 };

@@ -14,6 +14,7 @@ pub(crate) static INFO: Info = Info {
     default_criteria: &[],
     options: &[TIES],
     ceiling: false,
+    steps: None,
     reads: Reads::Kills,
     build: |settings| Built::new(Distinguishing, settings),
 };

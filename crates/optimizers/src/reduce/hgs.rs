@@ -15,6 +15,7 @@ pub(crate) static INFO: Info = Info {
     default_criteria: &[],
     options: &[TIES],
     ceiling: false,
+    steps: None,
     reads: Reads::Coverage,
     build: |settings| Built::new(Hgs, settings),
 };

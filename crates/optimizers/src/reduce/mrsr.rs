@@ -16,6 +16,7 @@ pub(crate) static INFO: Info = Info {
     default_criteria: &[Criterion::Branch, Criterion::DefUse, Criterion::Def],
     options: &[TIES],
     ceiling: false,
+    steps: None,
     reads: Reads::Coverage,
     build: |settings| match settings.criteria.len() {
         0 | 3 => Built::new(Mrsr, settings),

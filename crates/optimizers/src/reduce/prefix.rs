@@ -12,6 +12,7 @@ pub(crate) static INFO: Info = Info {
     default_criteria: &[],
     options: &[TIES],
     ceiling: false,
+    steps: None,
     reads: Reads::Sequences,
     build: |settings| Built::new(Prefix, settings),
 };

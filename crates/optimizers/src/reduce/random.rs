@@ -16,6 +16,7 @@ pub(crate) static INFO: Info = Info {
         description: "how many tests to keep: a number, or a share of the suite (rounded up)",
     }],
     ceiling: false,
+    steps: None,
     reads: Reads::Nothing,
     build: |settings| Ok(Built::tieless(Random::new(settings)?)),
 };

@@ -14,6 +14,7 @@ pub(crate) static INFO: Info = Info {
     default_criteria: &[Criterion::Branch, Criterion::DefUse],
     options: &[TIES],
     ceiling: false,
+    steps: None,
     reads: Reads::Coverage,
     build: |settings| match settings.criteria.len() {
         1 => Err(Error::input("at least two criteria are needed, not 1")

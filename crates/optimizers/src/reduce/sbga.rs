@@ -8,7 +8,7 @@ use crate::options::{Settings, TIES};
 use crate::similarity::{Formula, MEASURE, MEASURES, Mean, Profiles, Sweep, first_equal};
 use crate::technique::{Built, Reads};
 use crate::tolerance::{at_most, snap};
-use crate::{Info, OptionInfo, Problem, Technique};
+use crate::{FormerDefault, Info, OptionInfo, Problem, Steps, Technique};
 
 pub(crate) static INFO: Info = Info {
     name: "sbga",
@@ -39,8 +39,17 @@ pub(crate) static INFO: Info = Info {
         TIES,
     ],
     ceiling: false,
+    steps: Some(Steps::Signatures),
     reads: Reads::CoverageAndCounts,
-    build: |settings| Built::new(Sbga::new(settings)?, settings),
+    build: |settings| {
+        Ok(Built { former_default: Some(&FORMER_CLUSTERS), ..Built::new(Sbga::new(settings)?, settings)? })
+    },
+};
+
+const FORMER_CLUSTERS: FormerDefault = FormerDefault {
+    option: "clusters",
+    value: "connected",
+    change: "sbga ran with clusters = \"connected\", and now forms two clusters by default",
 };
 
 /// What a pair must meet to be similar.

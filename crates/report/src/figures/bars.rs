@@ -11,9 +11,14 @@ use crate::printed::PrintedScores;
 use crate::scope::Scope;
 use crate::scores::{Score, Scored};
 
-pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
+kinds! {
+    /// Mean scores as bars.
+    Kind::figure("bars", Once(draw)).takes(super::groups::KEYS).printed(Some(Layout::Scores));
+}
+
+fn draw(scope: &Scope) -> Result<Vec<Piece>> {
     let scored = Scored::new(scope)?;
-    let by = scope.by.unwrap_or(if scope.subjects.len() > 1 { Grouping::Subject } else { Grouping::Technique });
+    let by = scope.exhibit.by.unwrap_or(if scope.subjects.len() > 1 { Grouping::Subject } else { Grouping::Technique });
     let groups = Groups::new(&scored, by);
     let sampled = groups.is_sampled();
     let printed = PrintedScores::new(scope)?;

@@ -10,9 +10,14 @@ use crate::piece::Piece;
 use crate::scope::Scope;
 use crate::scores::{Score, Scored};
 
-pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
+kinds! {
+    /// The spread of scores as box plots.
+    Kind::figure("boxes", Once(draw)).takes(super::groups::KEYS);
+}
+
+fn draw(scope: &Scope) -> Result<Vec<Piece>> {
     let scored = Scored::new(scope)?;
-    let groups = Groups::new(&scored, scope.by.unwrap_or(Grouping::Technique));
+    let groups = Groups::new(&scored, scope.exhibit.by.unwrap_or(Grouping::Technique));
     let panel = |score: &Score| {
         let references: Vec<_> = score.references().iter().map(|it| (it.metric.title(), groups.means(it))).collect();
         let series = groups.samples(score).into_iter().enumerate().map(|(at, (name, samples))| {

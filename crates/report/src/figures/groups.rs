@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use suitelab_experiment::exhibit::Grouping;
+use suitelab_experiment::exhibit::{Grouping, Key};
 use suitelab_experiment::{Subject, Technique};
 use suitelab_stats::mean;
 
@@ -12,6 +12,8 @@ use crate::printed::PrintedScores;
 use crate::scores::{Score, Scored};
 use crate::{units, words};
 
+/// The keys of a kind that groups its scores.
+pub(super) const KEYS: &[Key] = &[Key::Subjects, Key::Suites, Key::Techniques, Key::Metrics, Key::FaultSet, Key::By];
 /// Sizes of suites are put into at most this many ranges.
 const SIZE_RANGES: usize = 8;
 
@@ -34,7 +36,7 @@ impl<'a> Groups<'a> {
             Grouping::Subject => scope.subjects.iter().map(|subject| subject.name.to_string()).collect(),
             Grouping::Suite => suites.clone(),
             Grouping::Size => sizes.iter().map(words::range).collect(),
-            _ => scored.techniques.iter().map(|technique| words::label(technique)).collect(),
+            Grouping::Technique => scored.techniques.iter().map(|technique| words::label(technique)).collect(),
         };
         Self { scored, by, suites, sizes, categories }
     }
@@ -84,7 +86,9 @@ impl<'a> Groups<'a> {
             let groups = self.samples(score).into_iter().flat_map(|(series, samples)| {
                 self.categories.iter().zip(samples).map(move |(category, values)| match self.by {
                     Grouping::Technique => (category.clone(), values.len()),
-                    _ => (format!("{series} at {category}"), values.len()),
+                    Grouping::Subject | Grouping::Suite | Grouping::Size => {
+                        (format!("{series} at {category}"), values.len())
+                    }
                 })
             });
             counts.extend(units::named_counts(&score.phrase(), groups));
@@ -141,7 +145,7 @@ impl<'a> Groups<'a> {
                 Grouping::Subject => (Some(&*self.categories[category]), None),
                 Grouping::Suite => (None, Some(&*self.categories[category])),
                 Grouping::Size => return None,
-                _ => (None, None),
+                Grouping::Technique => (None, None),
             };
             printed.get(technique, [subject, suite], score.metric)
         };

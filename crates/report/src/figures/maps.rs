@@ -1,60 +1,67 @@
 //! Heat maps: of similarities, of faults, and of a sweep's scores.
 
+use suitelab_experiment::Technique;
 use suitelab_model::{Error, FaultSet, Result};
 use suitelab_render::HeatMap;
 
 use crate::piece::Piece;
-use crate::scope::Scope;
+use crate::scope::{Case, Scope};
 use crate::scores::{ROUNDING, Score};
 use crate::sweep::{self, Key, Sweep};
 use crate::tables::matrix::check_size;
-use crate::tables::similarity::{BY_SIMILARITY, Similarities};
+use crate::tables::similarity::{SIMILARITIES, Similarities};
 use crate::words;
 
-pub(super) fn similarity(scope: &Scope) -> Result<Vec<Piece>> {
-    scope.each_run(BY_SIMILARITY, |case, technique| {
-        let similarities = Similarities::new(scope, case, technique)?;
-        let names = case.dataset.names(&case.suite.tests);
-        let tests = names.len();
-        let mut values = vec![vec![1.0; tests]; tests];
-        let places = (0..tests).flat_map(|a| (a + 1..tests).map(move |b| (a, b)));
-        for ((a, b), pair) in places.zip(&similarities.pairs) {
-            (values[a][b], values[b][a]) = (pair.combined, pair.combined);
-        }
-        let map = HeatMap::numbers(names.clone(), names, "Similarity", values).range(0.0, 1.0);
-        let reading = format!("A cell is {}.", similarities.formula());
-        Ok(Piece::figure("Similarity of each pair of tests", reading, map))
-    })
+kinds! {
+    /// Mean scores over two swept keys, as a heat map.
+    Kind::figure("sweep-map", Once(sweep)).needs(Needs::Sweep)
+        .takes(&[Key::Subjects, Key::Suites, Key::Techniques, Key::Metrics, Key::FaultSet, Key::Keys]);
+    /// The similarity of each pair of tests, as a heat map.
+    Kind::figure("similarity-map", EachRun(similarity)).takes(&[Key::Criteria]).needs(SIMILARITIES);
+    /// Tests × faults, as a heat map.
+    Kind::figure("fault-map", EachSuite(faults)).takes(&[Key::FaultSet]);
 }
 
-pub(super) fn faults(scope: &Scope) -> Result<Vec<Piece>> {
-    scope.each_case(|case| {
-        let piece = |set| {
-            let matrix = &*scope.results.faults(case.subject, set)?;
-            check_size(case, matrix)?;
-            let cell = |test, fault| {
-                let unknown = matrix.unknown().is_some_and(|unknown| unknown.get(test, fault));
-                (!unknown).then(|| usize::from(matrix.get(test, fault)))
-            };
-            let rows = case.suite.tests.iter().map(|&test| (0..matrix.width()).map(move |fault| cell(test, fault)));
-            let (noun, verb) = if set == FaultSet::Seeded { ("Fault", "detected") } else { ("Mutant", "killed") };
-            let classes = [format!("not {verb}"), verb.to_owned()];
-            let map = HeatMap::classes(case.dataset.names(&case.suite.tests), matrix.columns(), classes, rows);
-            let found = matrix.select_rows(&case.suite.tests).column_counts().iter().filter(|&&it| it > 0).count();
-            let reading = format!("{found} of {} {} are {verb}.", matrix.width(), words::fault_set(Some(set)));
-            let map = map.labels("Test", noun).missing("not run");
-            Ok(Piece::figure("What each test detects", reading, map).about(scope.set_name(Some(set))))
+fn similarity(scope: &Scope, case: &Case, technique: &Technique) -> Result<Piece> {
+    let similarities = Similarities::new(scope, case, technique)?;
+    let names = case.dataset.names(&case.suite.tests);
+    let tests = names.len();
+    let mut values = vec![vec![1.0; tests]; tests];
+    let places = (0..tests).flat_map(|a| (a + 1..tests).map(move |b| (a, b)));
+    for ((a, b), pair) in places.zip(&similarities.pairs) {
+        (values[a][b], values[b][a]) = (pair.combined, pair.combined);
+    }
+    let map = HeatMap::numbers(names.clone(), names, "Similarity", values).range(0.0, 1.0);
+    let reading = format!("A cell is {}.", similarities.formula());
+    Ok(Piece::figure("Similarity of each pair of tests", reading, map))
+}
+
+fn faults(scope: &Scope, case: &Case) -> Result<Vec<Piece>> {
+    let piece = |set| {
+        let matrix = &*scope.results.faults(case.subject, set)?;
+        check_size(case, matrix)?;
+        let cell = |test, fault| {
+            let unknown = matrix.unknown().is_some_and(|unknown| unknown.get(test, fault));
+            (!unknown).then(|| usize::from(matrix.get(test, fault)))
         };
-        scope.fault_sets_of(case.subject)?.into_iter().map(piece).collect()
-    })
+        let rows = case.suite.tests.iter().map(|&test| (0..matrix.width()).map(move |fault| cell(test, fault)));
+        let (noun, verb) = if set == FaultSet::Seeded { ("Fault", "detected") } else { ("Mutant", "killed") };
+        let classes = [format!("not {verb}"), verb.to_owned()];
+        let map = HeatMap::classes(case.dataset.names(&case.suite.tests), matrix.columns(), classes, rows);
+        let found = matrix.select_rows(&case.suite.tests).column_counts().iter().filter(|&&it| it > 0).count();
+        let reading = format!("{found} of {} {} are {verb}.", matrix.width(), words::fault_set(Some(set)));
+        let map = map.labels("Test", noun).missing("not run");
+        Ok(Piece::figure("What each test detects", reading, map).about(scope.set_name(Some(set))))
+    };
+    scope.fault_sets_of(case.subject)?.into_iter().map(piece).collect()
 }
 
 const SWEEP_TITLE: &str = "Scores over two keys";
 
-pub(super) fn sweep(scope: &Scope) -> Result<Vec<Piece>> {
+fn sweep(scope: &Scope) -> Result<Vec<Piece>> {
     sweep::each(scope, |sweep| {
         let mut keys: Vec<&Key> = sweep.keys.iter().collect();
-        if scope.keys.is_empty() {
+        if scope.exhibit.keys.is_empty() {
             let share = |key| sweep.ranked().filter_map(|(column, _)| sweep.share(key, column)).sum::<f64>();
             keys.sort_by(|a, b| share(b).total_cmp(&share(a)));
         } else {
@@ -62,7 +69,7 @@ pub(super) fn sweep(scope: &Scope) -> Result<Vec<Piece>> {
                 let unknown = || Error::unknown("swept key", name, keys.iter().map(|key| key.name));
                 keys.iter().copied().find(|key| key.name == name).ok_or_else(|| unknown().context(sweep.name))
             };
-            keys = scope.keys.iter().map(find).collect::<Result<_>>()?;
+            keys = scope.exhibit.keys.iter().map(find).collect::<Result<_>>()?;
         }
         let [rows, columns, ..] = keys[..] else {
             return Ok(vec![Piece::withheld(SWEEP_TITLE, "only one key is swept")]);

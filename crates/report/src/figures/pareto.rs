@@ -10,20 +10,20 @@ use crate::piece::{Piece, one_of};
 use crate::scope::{Case, Scope};
 use crate::words;
 
-const TITLE: &str = "Coverage against cost";
-const FINDS_FRONTS: &str = "nsga-ii";
+kinds! {
+    /// The front of coverage against cost that `nsga-ii` finds on a suite, with the other reducers.
+    Kind::figure("pareto", EachSuite(draw)).takes(&[Key::Techniques]).needs(Needs::Front);
+}
 
-pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
+const TITLE: &str = "Coverage against cost";
+
+fn draw(scope: &Scope, case: &Case) -> Result<Vec<Piece>> {
+    let is_search = |technique: &&Technique| scope.kind.explains(technique.configured.info());
     let reducers = scope.techniques_or(|technique| technique.task() == Task::Reduce);
-    let (mut searches, others): (Vec<_>, Vec<_>) =
-        reducers.into_iter().partition(|technique| technique.configured.info().name == FINDS_FRONTS);
-    if searches.is_empty() {
-        searches = scope.techniques_among(&[FINDS_FRONTS])?;
-    }
-    scope.each_case(|case| {
-        let piece = |&it: &&Technique| Ok(plot(scope, case, it, &others)?.about(one_of(&searches, &*it.label)));
-        searches.iter().map(piece).collect()
-    })
+    let others: Vec<_> = reducers.into_iter().filter(|technique| !is_search(technique)).collect();
+    let searches = scope.explained();
+    let piece = |&search: &&Technique| Ok(plot(scope, case, search, &others)?.about(one_of(&searches, &*search.label)));
+    searches.iter().map(piece).collect()
 }
 
 fn plot(scope: &Scope, case: &Case, search: &Technique, others: &[&Technique]) -> Result<Piece> {

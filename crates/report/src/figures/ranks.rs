@@ -8,10 +8,15 @@ use crate::ranking::{self, Ranking};
 use crate::scope::Scope;
 use crate::words::sentences;
 
+kinds! {
+    /// Mean ranks across the subjects, with Nemenyi's critical difference.
+    Kind::figure("critical-difference", Once(draw)).takes(SCORES);
+}
+
 const TITLE: &str = "Critical differences";
 const MOST_TECHNIQUES: usize = 40;
 
-pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
+fn draw(scope: &Scope) -> Result<Vec<Piece>> {
     ranking::each(scope, TITLE, |_, score, ranking| {
         let Ranking { techniques, blocks, friedman, nemenyi, alpha, unit } = ranking;
         if let Some(reason) = ranking.objection() {

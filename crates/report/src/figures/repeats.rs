@@ -11,13 +11,20 @@ use crate::scope::Scope;
 use crate::tables::traces::traced;
 use crate::words::{self, count};
 
+kinds! {
+    /// The occurrences of a trace's repeats, by their length.
+    Kind::figure("repeat-lengths", Once(lengths)).takes(&[Key::Subjects, Key::Mode]);
+    /// The mean duration of a trace's repeats, by their length.
+    Kind::figure("repeat-durations", Once(durations)).takes(&[Key::Subjects, Key::Mode]);
+}
+
 const LENGTH: &str = "Length of the repeat (messages)";
 
 /// Draws each selected search of each selected trace.
 fn each_search(scope: &Scope, draw: impl Fn(&Search) -> Piece) -> Result<Vec<Piece>> {
     let mut pieces = Vec::new();
     for (subject, findings) in traced(scope)? {
-        let is_selected = |search: &&Search| scope.mode.is_none_or(|mode| mode.name() == search.mode);
+        let is_selected = |search: &&Search| scope.exhibit.mode.is_none_or(|mode| mode.name() == search.mode);
         let searches: Vec<&Search> = findings.searches.iter().filter(is_selected).collect();
         if searches.is_empty() {
             let error =
@@ -46,7 +53,7 @@ fn range_of(length: usize) -> RangeInclusive<usize> {
     if start == 1 { length..=length } else { start..=end }
 }
 
-pub(super) fn lengths(scope: &Scope) -> Result<Vec<Piece>> {
+fn lengths(scope: &Scope) -> Result<Vec<Piece>> {
     const TITLE: &str = "Occurrences of repeats by their length";
     each_search(scope, |search| {
         let Some((shortest, longest)) = search.lengths.first().zip(search.lengths.last()) else {
@@ -77,7 +84,7 @@ pub(super) fn lengths(scope: &Scope) -> Result<Vec<Piece>> {
     })
 }
 
-pub(super) fn durations(scope: &Scope) -> Result<Vec<Piece>> {
+fn durations(scope: &Scope) -> Result<Vec<Piece>> {
     const TITLE: &str = "Mean duration of repeats by their length";
     each_search(scope, |search| {
         let point = |repeats: &OfLength| Some((repeats.length as f64, repeats.seconds?));

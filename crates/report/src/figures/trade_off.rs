@@ -12,6 +12,11 @@ use crate::scope::Scope;
 use crate::scores::{Score, Scored, orders_all};
 use crate::{units, words};
 
+kinds! {
+    /// FDL against SSR, with the loss of as many random tests.
+    Kind::figure("trade-off", Once(draw)).takes(&[Key::Subjects, Key::Suites, Key::Techniques, Key::FaultSet]);
+}
+
 const TITLE: &str = "FDL against SSR";
 /// A sweep with more settings is a cloud of points without names.
 const NAMED_SETTINGS: usize = 12;
@@ -19,7 +24,7 @@ const NAMED_SETTINGS: usize = 12;
 /// A technique with its mean SSR, FDL and random FDL.
 type Placed<'a> = (&'a Technique, [f64; 3]);
 
-pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
+fn draw(scope: &Scope) -> Result<Vec<Piece>> {
     let techniques = scope.techniques_or(|technique| !orders_all(technique));
     if techniques.is_empty() {
         let error = Error::input("this kind shows techniques that drop tests, and the study has none");

@@ -4,7 +4,7 @@ mod cells;
 mod scores;
 
 pub(crate) use scores::{PrintedScores, Statistic};
-use suitelab_experiment::exhibit::{Exhibit, TableKind};
+use suitelab_experiment::exhibit::Exhibit;
 use suitelab_experiment::{PrintedValues, Study};
 use suitelab_model::{Error, Result};
 use suitelab_render::Cell;
@@ -26,24 +26,8 @@ pub(crate) enum Layout {
     Rows,
 }
 
-impl Layout {
-    /// There is none for a kind that takes no printed values.
-    pub(crate) fn of(kind: TableKind) -> Option<Self> {
-        use TableKind::*;
-        match kind {
-            Summary | BySubject | Range | Trials => Some(Self::Scores),
-            Similarity | CombinedSimilarity | Diversity | SbgaMetrics | SbgaSignatures | SbgaGroups => {
-                Some(Self::Pairs)
-            }
-            ListedPairs => Some(Self::Lists),
-            TTest | Effects | Ranking | SweepMeans | SweepEffects | SweepBest | Adequacy | Subsumption => None,
-            _ => Some(Self::Rows),
-        }
-    }
-}
-
 /// The file that an exhibit names.
-pub(crate) fn of<'a, Kind>(study: &'a Study, exhibit: &Exhibit<Kind>) -> Option<&'a PrintedValues> {
+pub(crate) fn of<'a>(study: &'a Study, exhibit: &Exhibit) -> Option<&'a PrintedValues> {
     study.printed_values.iter().find(|values| Some(&values.name) == exhibit.printed.as_ref())
 }
 
@@ -57,8 +41,8 @@ pub(crate) fn check(study: &Study, values: &PrintedValues, layout: Layout) -> Re
 }
 
 /// Sets the exhibit's printed values into its pieces, where the kind has not done so itself, and lays the tables out.
-pub(crate) fn set_into(pieces: &mut [Piece], scope: &Scope, layout: Option<Layout>) -> Result<()> {
-    let (paper, mut placed) = (&scope.results.study.paper, cells::Placed::default());
+pub(crate) fn set_into(pieces: &mut [Piece], scope: &Scope) -> Result<()> {
+    let (paper, layout, mut placed) = (&scope.results.study.paper, scope.kind.printed, cells::Placed::default());
     match (scope.printed, layout, &mut *pieces) {
         (None, ..) | (_, None, _) => {}
         (Some(_), Some(Layout::Scores), _) => placed.unplaced = PrintedScores::new(scope)?.unknown_names(),
@@ -67,7 +51,7 @@ pub(crate) fn set_into(pieces: &mut [Piece], scope: &Scope, layout: Option<Layou
             placed = match layout {
                 Layout::Pairs => cells::by_pair(table, !is_test(&table.header()[1]), values, paper)?,
                 Layout::Lists => cells::by_list(table, values, &scope.results.study)?,
-                _ => cells::by_row(table, values, paper)?,
+                Layout::Rows | Layout::Scores => cells::by_row(table, values, paper)?,
             };
         }
         (Some(values), ..) => {

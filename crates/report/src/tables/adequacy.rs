@@ -15,6 +15,13 @@ use crate::piece::{Piece, one_of};
 use crate::scope::Scope;
 use crate::words::count;
 
+kinds! {
+    /// The mutants that each suite and each test kills, with their scores.
+    Kind::table("adequacy", Once(adequacy)).takes(&[Key::Subjects, Key::Suites, Key::By]).printed(None);
+    /// The mutants that a suite does not kill.
+    Kind::table("survivors", EachSubject(survivors)).takes(&[Key::Suites]);
+}
+
 const SCORES: [Metric; 3] = [Metric::MutationScore, Metric::SubsumingScore, Metric::DistinguishingScore];
 const UNCOUNTED: [MutantStatus; 3] = [MutantStatus::Invalid, MutantStatus::Duplicate, MutantStatus::Equivalent];
 
@@ -35,8 +42,8 @@ fn with_scores(first: &[&str]) -> Table {
     headed(first, SCORES.map(|metric| format!("{} (%)", metric.title())))
 }
 
-pub(super) fn adequacy(scope: &Scope) -> Result<Vec<Piece>> {
-    if scope.by.is_some_and(|by| by != Grouping::Suite) {
+fn adequacy(scope: &Scope) -> Result<Vec<Piece>> {
+    if scope.exhibit.by.is_some_and(|by| by != Grouping::Suite) {
         return Err(Error::input("adequacy is shown by suite and by test").help("write by = \"suite\", or remove it"));
     }
     let counts = ["Generated", "Invalid", "Duplicate", "Equivalent", "Valid", "Killed", "Uniquely killed"];
@@ -56,7 +63,7 @@ pub(super) fn adequacy(scope: &Scope) -> Result<Vec<Piece>> {
             let killed = [kills.width(), mutants(|&&n| n > 0), mutants(|&&n| n == 1)].map(Cell::from);
             let cells = [tests.len().into()].into_iter().chain(generated(&subject.dataset)).chain(killed);
             by_suite.row(row(&[&subject.name, name], cells.chain(scores(tests))));
-            if scope.by.is_some() {
+            if scope.exhibit.by.is_some() {
                 continue;
             }
 
@@ -90,57 +97,51 @@ fn generated(dataset: &Dataset) -> impl Iterator<Item = Cell> {
     [mutants.len()].into_iter().chain(uncounted).map(|count| (!mutants.is_empty()).then_some(count).into())
 }
 
-pub(super) fn survivors(scope: &Scope) -> Result<Vec<Piece>> {
+fn survivors(scope: &Scope, subject: &Subject) -> Result<Vec<Piece>> {
     const TITLE: &str = "Surviving mutants";
-    scope.each_subject(|subject| {
-        let (kills, details) = (kills(subject)?, &subject.dataset.details);
-        let known: HashMap<&String, &Mutant> = details.mutants.iter().map(|mutant| (&mutant.mutant, mutant)).collect();
-        let mut statements: Statements = HashMap::new();
-        for statement in details.requirements.iter().filter(|requirement| requirement.criterion == Criterion::Statement)
-        {
-            statements.entry((&statement.file, statement.line)).or_default().push(&statement.text);
+    let (kills, details) = (kills(subject)?, &subject.dataset.details);
+    let known: HashMap<&String, &Mutant> = details.mutants.iter().map(|mutant| (&mutant.mutant, mutant)).collect();
+    let mut statements: Statements = HashMap::new();
+    for statement in details.requirements.iter().filter(|requirement| requirement.criterion == Criterion::Statement) {
+        statements.entry((&statement.file, statement.line)).or_default().push(&statement.text);
+    }
+    let in_pool = kills.column_counts();
+    let suites = suites(scope, subject)?;
+    let piece = |(name, tests): &(String, Vec<usize>)| {
+        let cells = kills.select_rows(tests);
+        let (killers, unknown) = (cells.column_counts(), cells.unknown().map(|cells| cells.column_counts()));
+        let (alive, open): (Vec<usize>, Vec<usize>) = (0..kills.width())
+            .filter(|&column| killers[column] == 0)
+            .partition(|&column| unknown.as_ref().is_none_or(|unknown| unknown[column] == 0));
+        if alive.is_empty() {
+            let reason = if open.is_empty() { "the suite kills every mutant" } else { "no mutant is known to survive" };
+            return Piece::withheld(TITLE, reason).about(one_of(&suites, name));
         }
-        let in_pool = kills.column_counts();
-        let suites = suites(scope, subject)?;
-        let piece = |(name, tests): &(String, Vec<usize>)| {
-            let cells = kills.select_rows(tests);
-            let (killers, unknown) = (cells.column_counts(), cells.unknown().map(|cells| cells.column_counts()));
-            let (alive, open): (Vec<usize>, Vec<usize>) = (0..kills.width())
-                .filter(|&column| killers[column] == 0)
-                .partition(|&column| unknown.as_ref().is_none_or(|unknown| unknown[column] == 0));
-            if alive.is_empty() {
-                let reason =
-                    if open.is_empty() { "the suite kills every mutant" } else { "no mutant is known to survive" };
-                return Piece::withheld(TITLE, reason).about(one_of(&suites, name));
-            }
-            let mut table =
-                Table::new(["Mutant", "Statement", "Original (−)", "Mutated (+)", "Reached", "Killers in the pool"]);
-            for &column in &alive {
-                let mutant = &kills.columns()[column];
-                let change = known.get(mutant).map(|mutant| change(&statements, mutant));
-                let change =
-                    change.unwrap_or_else(|| [mutant.into(), Cell::missing(), Cell::missing(), Cell::missing()]);
-                let outcomes = tests.iter().map(|&test| details.mutant_outcomes.get(test)?.get(column));
-                let outcomes: Option<Vec<&Outcome>> = outcomes.collect();
-                let reached =
-                    outcomes.map(|all| if all.iter().all(|&&it| it == Outcome::NotReached) { "no" } else { "yes" });
-                table.row(change.into_iter().chain([reached.into(), (in_pool[column] as usize).into()]));
-            }
-            let mut reading = format!(
-                "No test of the suite kills these {} of all {}. Each replaces the original text with the mutated \
-                 one at its file, line and column. One that is not reached needs a test that runs its code. One \
-                 that no test of the pool kills may be equivalent.",
-                alive.len(),
-                count(kills.width(), "valid mutant"),
-            );
-            if !open.is_empty() {
-                reading +=
-                    &format!(" Left out: {} with no known killer and unknown cells.", count(open.len(), "mutant"));
-            }
-            Piece::table(TITLE, reading, table).about(one_of(&suites, name))
-        };
-        Ok(suites.iter().map(piece).collect())
-    })
+        let mut table =
+            Table::new(["Mutant", "Statement", "Original (−)", "Mutated (+)", "Reached", "Killers in the pool"]);
+        for &column in &alive {
+            let mutant = &kills.columns()[column];
+            let change = known.get(mutant).map(|mutant| change(&statements, mutant));
+            let change = change.unwrap_or_else(|| [mutant.into(), Cell::missing(), Cell::missing(), Cell::missing()]);
+            let outcomes = tests.iter().map(|&test| details.mutant_outcomes.get(test)?.get(column));
+            let outcomes: Option<Vec<&Outcome>> = outcomes.collect();
+            let reached =
+                outcomes.map(|all| if all.iter().all(|&&it| it == Outcome::NotReached) { "no" } else { "yes" });
+            table.row(change.into_iter().chain([reached.into(), (in_pool[column] as usize).into()]));
+        }
+        let mut reading = format!(
+            "No test of the suite kills these {} of all {}. Each replaces the original text with the mutated \
+             one at its file, line and column. One that is not reached needs a test that runs its code. One \
+             that no test of the pool kills may be equivalent.",
+            alive.len(),
+            count(kills.width(), "valid mutant"),
+        );
+        if !open.is_empty() {
+            reading += &format!(" Left out: {} with no known killer and unknown cells.", count(open.len(), "mutant"));
+        }
+        Piece::table(TITLE, reading, table).about(one_of(&suites, name))
+    };
+    Ok(suites.iter().map(piece).collect())
 }
 
 /// A mutant's place and operator, the statement that holds it, and its text before and after.

@@ -12,6 +12,11 @@ use crate::piece::Piece;
 use crate::scope::Scope;
 use crate::words::count;
 
+kinds! {
+    /// The measured files, each with a page of its lines, their coverage and their surviving mutants.
+    Kind::table("annotated-source", Once(draw)).takes(&[Key::Subjects, Key::Suites]);
+}
+
 const HOW_TO_READ: &str = "Tests counts the tests that run the line, and is empty where the line has no measured \
     code. Killed counts its killed and its valid mutants. A surviving mutant is reached by a test and still not \
     killed. A note opens to its mutants or branches, which are shown with macros expanded.";
@@ -32,7 +37,7 @@ struct Facts<'a> {
     skipped: Vec<String>,
 }
 
-pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
+fn draw(scope: &Scope) -> Result<Vec<Piece>> {
     let coverage = ["Subject", "Suite", "File", "Lines", "Covered", "Branches", "Taken"];
     let mut table = Table::new(coverage.into_iter().chain(["Mutants", "Killed", "Survived", "Not reached", "Skipped"]));
     for &subject in &scope.subjects {

@@ -10,10 +10,15 @@ use crate::scores::{ROUNDING, Score};
 use crate::sweep::{self, Entry, Sweep};
 use crate::words::{count, list};
 
+kinds! {
+    /// The best settings of a sweep, and those that no other beats on every score.
+    Kind::table("sweep-best", Once(draw)).takes(SCORES).needs(Needs::Sweep).printed(None);
+}
+
 /// A short Pareto front is filled up to this many rows with the settings that fewest others beat.
 const FEWEST_ROWS: usize = 10;
 
-pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
+fn draw(scope: &Scope) -> Result<Vec<Piece>> {
     sweep::each(scope, |sweep| Ok(vec![table(sweep)]))
 }
 

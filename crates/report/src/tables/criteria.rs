@@ -8,17 +8,24 @@ use suitelab_render::Table;
 use super::matrix::each_criterion;
 use super::unmeasured;
 use crate::piece::Piece;
-use crate::scope::Scope;
+use crate::scope::{Case, Scope};
 use crate::words;
 
-pub(super) fn descriptions(scope: &Scope) -> Result<Vec<Piece>> {
+kinds! {
+    /// What each criterion asks for.
+    Kind::table("criteria", Once(descriptions)).takes(&[Key::Criteria]);
+    /// A criterion's requirements, with their places in the source.
+    Kind::table("requirements", EachSuite(requirements)).takes(&[Key::Criteria]);
+}
+
+fn descriptions(scope: &Scope) -> Result<Vec<Piece>> {
     let datasets = || scope.subjects.iter().map(|subject| &*subject.dataset);
     let known: BTreeSet<&String> = datasets().flat_map(|dataset| dataset.criteria.keys()).collect();
-    if let Some(name) = scope.criteria.iter().find(|name| !known.contains(name)) {
+    if let Some(name) = scope.exhibit.criteria.iter().find(|name| !known.contains(name)) {
         return Err(Error::unknown("criterion", name, known));
     }
     let names: Vec<&String> =
-        if scope.criteria.is_empty() { Vec::from_iter(known) } else { Vec::from_iter(scope.criteria) };
+        if scope.exhibit.criteria.is_empty() { Vec::from_iter(known) } else { Vec::from_iter(&scope.exhibit.criteria) };
     let mut table = Table::new(["Criterion", "A requirement is met when", "Read by"]);
     for name in names {
         let meaning = Criterion::named(name).map_or("as its dataset defines it", Criterion::met_when);
@@ -31,8 +38,8 @@ pub(super) fn descriptions(scope: &Scope) -> Result<Vec<Piece>> {
     Ok(vec![Piece::table("Coverage criteria", "The criteria as suitelab measures them.", table)])
 }
 
-pub(super) fn requirements(scope: &Scope) -> Result<Vec<Piece>> {
-    each_criterion(scope, |case, name, matrix| {
+fn requirements(scope: &Scope, case: &Case) -> Result<Vec<Piece>> {
+    each_criterion(scope, case, |name, matrix| {
         let described = case.dataset.details.requirements.iter().filter(|it| it.criterion == name);
         let described: HashMap<_, _> = described.map(|it| (&it.requirement, it)).collect();
         let mut table = Table::new(["Requirement", "Place", "What it asks for", "Tests that meet it"]);

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use suitelab_experiment::Subject;
 use suitelab_model::details::Requirement;
 use suitelab_model::{Criterion, Dataset, Error, Matrix, Result, distinct};
 use suitelab_render::Table;
@@ -9,6 +10,13 @@ use suitelab_render::Table;
 use super::matrix::check_size;
 use crate::piece::Piece;
 use crate::scope::{Case, Scope};
+
+kinds! {
+    /// Each variable's du-paths, definition-clear or not, with the tests that cover them.
+    Kind::table("du-paths", EachSuite(|_, case| Ok(vec![of_case(case)?])));
+    /// The lines on which each variable is defined and used.
+    Kind::table("variables", EachSubject(variables));
+}
 
 /// The measured requirements by criterion and name.
 type Recorded<'a> = HashMap<(&'a str, &'a str), &'a Requirement>;
@@ -81,33 +89,25 @@ fn place((line, file): &(String, &str), is_one_file: bool) -> String {
     if is_one_file { line.clone() } else { format!("{file}:{line}") }
 }
 
-pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
-    scope.each_case(|case| Ok(vec![of_case(case)?]))
-}
-
 /// Where each variable is defined and used.
-pub(super) fn variables(scope: &Scope) -> Result<Vec<Piece>> {
-    scope.each_subject(|subject| {
-        let paths = paths(&subject.dataset)?;
-        let is_one_file = is_one_file(&paths);
-        let variables = distinct(paths.iter().map(|column| column.path.variable));
-        let mut table = Table::new(["Variable", "Defined at", "Used at"]);
-        for &(name, function) in &variables {
-            let own = || paths.iter().map(|column| &column.path).filter(|path| path.variable == (name, function));
-            let lines = [0, 1].map(|end| {
-                let mut paths: Vec<&Path> = own().collect();
-                paths.sort_by_key(|path| path.order()[end]);
-                distinct(paths.iter().map(|path| place(&path.ends[end], is_one_file))).join(", ")
-            });
-            let is_shared = variables.iter().filter(|other| other.0 == name).count() > 1;
-            table.row(
-                [if is_shared { format!("{name} in {function}") } else { name.to_owned() }].into_iter().chain(lines),
-            );
-        }
-        let reading = "The lines at the two ends of each variable's du-paths. A definition or a use is listed if some \
-                       test of the pool takes a du-path with it.";
-        Ok(vec![Piece::table("Definitions and uses of each variable", reading, table)])
-    })
+fn variables(_: &Scope, subject: &Subject) -> Result<Vec<Piece>> {
+    let paths = paths(&subject.dataset)?;
+    let is_one_file = is_one_file(&paths);
+    let variables = distinct(paths.iter().map(|column| column.path.variable));
+    let mut table = Table::new(["Variable", "Defined at", "Used at"]);
+    for &(name, function) in &variables {
+        let own = || paths.iter().map(|column| &column.path).filter(|path| path.variable == (name, function));
+        let lines = [0, 1].map(|end| {
+            let mut paths: Vec<&Path> = own().collect();
+            paths.sort_by_key(|path| path.order()[end]);
+            distinct(paths.iter().map(|path| place(&path.ends[end], is_one_file))).join(", ")
+        });
+        let is_shared = variables.iter().filter(|other| other.0 == name).count() > 1;
+        table.row([if is_shared { format!("{name} in {function}") } else { name.to_owned() }].into_iter().chain(lines));
+    }
+    let reading = "The lines at the two ends of each variable's du-paths. A definition or a use is listed if some \
+                   test of the pool takes a du-path with it.";
+    Ok(vec![Piece::table("Definitions and uses of each variable", reading, table)])
 }
 
 fn of_case(case: &Case) -> Result<Piece> {

@@ -11,10 +11,15 @@ use crate::piece::Piece;
 use crate::scope::{Case, Scope};
 use crate::words::{count, short_list};
 
+kinds! {
+    /// A basis of independent paths through a function's control-flow graph.
+    Kind::table("independent-paths", EachSuite(draw)).takes(&[Key::Functions]);
+}
+
 const TITLE: &str = "Independent paths";
 
-pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
-    scope.each_case(|case| each_function(scope, case.dataset, |flow| piece(case, flow)))
+fn draw(scope: &Scope, case: &Case) -> Result<Vec<Piece>> {
+    each_function(scope, case.dataset, |flow| piece(case, flow))
 }
 
 fn piece(case: &Case, flow: &Flow) -> Piece {

@@ -7,27 +7,41 @@ use super::{headed, row};
 use crate::piece::{Piece, one_of};
 use crate::scope::{Case, Scope};
 
+kinds! {
+    /// How many requirements of each criterion each test meets.
+    Kind::table("coverage-counts", EachSuite(coverage_counts)).takes(&[Key::Criteria]);
+    /// Tests × requirements.
+    Kind::table("coverage", EachSuite(coverage)).takes(&[Key::Criteria]);
+    /// Each test's requirements, as a list.
+    Kind::table("coverage-lists", EachSuite(coverage_lists)).takes(&[Key::Criteria]);
+    /// Tests × faults.
+    Kind::table("faults", EachSuite(faults)).takes(&[Key::FaultSet]);
+}
+
 const MAX_CELLS: usize = 250_000;
 
 /// The criteria that the exhibit names, else all of the dataset's.
 fn criteria<'a>(scope: &Scope<'a>, case: &Case<'a>) -> Vec<&'a String> {
-    if scope.criteria.is_empty() { case.dataset.criteria.keys().collect() } else { scope.criteria.iter().collect() }
+    if scope.exhibit.criteria.is_empty() {
+        case.dataset.criteria.keys().collect()
+    } else {
+        scope.exhibit.criteria.iter().collect()
+    }
 }
 
-/// Draws each selected criterion on each selected suite.
+/// Draws each selected criterion on a suite.
 pub(super) fn each_criterion(
     scope: &Scope,
-    draw: impl Fn(&Case, &str, &Matrix) -> Result<Piece>,
+    case: &Case,
+    draw: impl Fn(&str, &Matrix) -> Result<Piece>,
 ) -> Result<Vec<Piece>> {
-    scope.each_case(|case| {
-        let names = criteria(scope, case);
-        let piece = |&name: &&String| {
-            let matrix = case.dataset.criterion(name)?;
-            check_size(case, matrix)?;
-            Ok(draw(case, name, matrix)?.about(one_of(&names, name)))
-        };
-        names.iter().map(piece).collect()
-    })
+    let names = criteria(scope, case);
+    let piece = |&name: &&String| {
+        let matrix = case.dataset.criterion(name)?;
+        check_size(case, matrix)?;
+        Ok(draw(name, matrix)?.about(one_of(&names, name)))
+    };
+    names.iter().map(piece).collect()
 }
 
 pub(crate) fn check_size(case: &Case, matrix: &Matrix) -> Result<()> {
@@ -56,15 +70,15 @@ fn reading(matrix: &Matrix, meaning: &str) -> String {
     format!("1 means that the test {meaning}.{unknown}")
 }
 
-pub(super) fn coverage(scope: &Scope) -> Result<Vec<Piece>> {
-    each_criterion(scope, |case, name, matrix| {
+fn coverage(scope: &Scope, case: &Case) -> Result<Vec<Piece>> {
+    each_criterion(scope, case, |name, matrix| {
         let reading = reading(matrix, &format!("meets the requirement of the criterion {name}"));
         Ok(Piece::table("Coverage matrix", reading, ones_and_zeros(case, matrix)))
     })
 }
 
-pub(super) fn coverage_lists(scope: &Scope) -> Result<Vec<Piece>> {
-    each_criterion(scope, |case, name, matrix| {
+fn coverage_lists(scope: &Scope, case: &Case) -> Result<Vec<Piece>> {
+    each_criterion(scope, case, |name, matrix| {
         let mut table = Table::new(["Test", "Covers", "Total"]);
         for &test in &case.suite.tests {
             let covered: Vec<&str> =
@@ -75,27 +89,23 @@ pub(super) fn coverage_lists(scope: &Scope) -> Result<Vec<Piece>> {
     })
 }
 
-pub(super) fn coverage_counts(scope: &Scope) -> Result<Vec<Piece>> {
-    scope.each_case(|case| {
-        let names = criteria(scope, case);
-        let matrices: Vec<&Matrix> = names.iter().map(|name| case.dataset.criterion(name)).collect::<Result<_>>()?;
-        let mut table = headed(&["Test"], names);
-        for &test in &case.suite.tests {
-            table.row(row(&[case.name(test)], matrices.iter().map(|matrix| matrix.row(test).len().into())));
-        }
-        let reading = "The number of each criterion's requirements that the test meets.";
-        Ok(vec![Piece::table("Requirements that each test meets", reading, table)])
-    })
+fn coverage_counts(scope: &Scope, case: &Case) -> Result<Vec<Piece>> {
+    let names = criteria(scope, case);
+    let matrices: Vec<&Matrix> = names.iter().map(|name| case.dataset.criterion(name)).collect::<Result<_>>()?;
+    let mut table = headed(&["Test"], names);
+    for &test in &case.suite.tests {
+        table.row(row(&[case.name(test)], matrices.iter().map(|matrix| matrix.row(test).len().into())));
+    }
+    let reading = "The number of each criterion's requirements that the test meets.";
+    Ok(vec![Piece::table("Requirements that each test meets", reading, table)])
 }
 
-pub(super) fn faults(scope: &Scope) -> Result<Vec<Piece>> {
-    scope.each_case(|case| {
-        let piece = |set| {
-            let matrix = scope.results.faults(case.subject, set)?;
-            check_size(case, &matrix)?;
-            let reading = reading(&matrix, "detects the fault");
-            Ok(Piece::table("Fault matrix", reading, ones_and_zeros(case, &matrix)).about(scope.set_name(Some(set))))
-        };
-        scope.fault_sets_of(case.subject)?.into_iter().map(piece).collect()
-    })
+fn faults(scope: &Scope, case: &Case) -> Result<Vec<Piece>> {
+    let piece = |set| {
+        let matrix = scope.results.faults(case.subject, set)?;
+        check_size(case, &matrix)?;
+        let reading = reading(&matrix, "detects the fault");
+        Ok(Piece::table("Fault matrix", reading, ones_and_zeros(case, &matrix)).about(scope.set_name(Some(set))))
+    };
+    scope.fault_sets_of(case.subject)?.into_iter().map(piece).collect()
 }

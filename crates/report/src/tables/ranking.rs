@@ -11,9 +11,14 @@ use crate::scope::Scope;
 use crate::scores::{Score, Scored};
 use crate::words::sentences;
 
+kinds! {
+    /// Mean ranks across the subjects, with Friedman's test and Nemenyi's.
+    Kind::table("ranking", Once(draw)).takes(SCORES).printed(None);
+}
+
 const TITLE: &str = "Ranking across subjects";
 
-pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
+fn draw(scope: &Scope) -> Result<Vec<Piece>> {
     ranking::each(scope, TITLE, |scored, score, ranking| Ok(table(scored, score, ranking)))
 }
 

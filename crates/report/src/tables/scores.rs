@@ -8,9 +8,22 @@ use suitelab_stats::mean;
 use super::{headed, row};
 use crate::piece::{Piece, one_of};
 use crate::printed::{PrintedScores, Statistic};
-use crate::scope::Scope;
+use crate::scope::{Case, Scope};
 use crate::scores::{ROUNDING, Score, Scored, is_ranked};
 use crate::{units, words};
+
+kinds! {
+    /// Each technique's means over the subjects.
+    Kind::table("summary", Once(summary)).takes(SCORES).printed(Some(Layout::Scores));
+    /// Each technique's mean on each subject.
+    Kind::table("by-subject", Once(by_subject)).takes(SCORES).printed(Some(Layout::Scores));
+    /// The least, greatest and mean of the subjects' means.
+    Kind::table("range", Once(range)).takes(SCORES).printed(Some(Layout::Scores));
+    /// The scores of each trial.
+    Kind::table("trials", Once(trials)).takes(SCORES).printed(Some(Layout::Scores));
+    /// The rank that each technique gives each test.
+    Kind::table("ranks", EachSuite(ranks)).takes(&[Key::Techniques, Key::FaultSet]);
+}
 
 const DIGITS: usize = 2;
 
@@ -81,7 +94,7 @@ impl Counts {
     }
 }
 
-pub(super) fn summary(scope: &Scope) -> Result<Vec<Piece>> {
+fn summary(scope: &Scope) -> Result<Vec<Piece>> {
     let scored = Scored::for_summary(scope)?;
     let (scores, printed) = (scored.with_baselines(), PrintedScores::new(scope)?);
     let means = |score: &Score| column(&scored, score, |technique| mean(&scored.subject_means(technique, score)));
@@ -101,7 +114,7 @@ pub(super) fn summary(scope: &Scope) -> Result<Vec<Piece>> {
     Ok(vec![Piece::table("Mean scores", reading, table)])
 }
 
-pub(super) fn by_subject(scope: &Scope) -> Result<Vec<Piece>> {
+fn by_subject(scope: &Scope) -> Result<Vec<Piece>> {
     let (scored, printed) = (Scored::new(scope)?, PrintedScores::new(scope)?);
     let piece = |score: &Score| {
         let columns = |score: &Score| -> Vec<Vec<Cell>> {
@@ -138,7 +151,7 @@ pub(super) fn by_subject(scope: &Scope) -> Result<Vec<Piece>> {
     Ok(scored.scores.iter().map(piece).collect())
 }
 
-pub(super) fn range(scope: &Scope) -> Result<Vec<Piece>> {
+fn range(scope: &Scope) -> Result<Vec<Piece>> {
     let scored = Scored::new(scope)?;
     let (scores, printed) = (scored.with_baselines(), PrintedScores::new(scope)?);
     let of = |statistic, values: &[f64]| match statistic {
@@ -163,7 +176,7 @@ pub(super) fn range(scope: &Scope) -> Result<Vec<Piece>> {
     Ok(vec![Piece::table("Least, greatest and mean scores", reading, table)])
 }
 
-pub(super) fn trials(scope: &Scope) -> Result<Vec<Piece>> {
+fn trials(scope: &Scope) -> Result<Vec<Piece>> {
     /// Longer lists of tests are in `stored/chosen.csv`.
     const LISTED: usize = 30;
     let scored = Scored::for_summary(scope)?;
@@ -214,26 +227,24 @@ pub(super) fn trials(scope: &Scope) -> Result<Vec<Piece>> {
     })
 }
 
-pub(super) fn ranks(scope: &Scope) -> Result<Vec<Piece>> {
+fn ranks(scope: &Scope, case: &Case) -> Result<Vec<Piece>> {
     let techniques = scope.techniques_or(|_| true);
-    scope.each_case(|case| {
-        let mut table = headed(&["Technique"], case.dataset.names(&case.suite.tests));
-        let sets = scope.sets_of(case.subject);
-        for technique in &techniques {
-            // Only a ceiling's order depends on the faults.
-            let sets = if technique.configured.info().ceiling { &sets[..] } else { &sets[..sets.len().min(1)] };
-            for &set in sets {
-                let mut ranks = vec![None; case.dataset.tests.len()];
-                for (&test, rank) in scope.chosen(case, technique, set)?.iter().zip(1usize..) {
-                    ranks[test] = Some(rank);
-                }
-                let on = one_of(sets, format!(" on {}", words::fault_set(set))).unwrap_or_default();
-                let cells = case.suite.tests.iter().map(|&test| Cell::from(ranks[test]));
-                table.row(row(&[&(words::label(technique) + &on)], cells));
+    let mut table = headed(&["Technique"], case.dataset.names(&case.suite.tests));
+    let sets = scope.sets_of(case.subject);
+    for technique in &techniques {
+        // Only a ceiling's order depends on the faults.
+        let sets = if technique.configured.info().ceiling { &sets[..] } else { &sets[..sets.len().min(1)] };
+        for &set in sets {
+            let mut ranks = vec![None; case.dataset.tests.len()];
+            for (&test, rank) in scope.chosen(case, technique, set)?.iter().zip(1usize..) {
+                ranks[test] = Some(rank);
             }
+            let on = one_of(sets, format!(" on {}", words::fault_set(set))).unwrap_or_default();
+            let cells = case.suite.tests.iter().map(|&test| Cell::from(ranks[test]));
+            table.row(row(&[&(words::label(technique) + &on)], cells));
         }
-        let reading = "A cell is the position at which its column's test runs: 1 is first. A row is not a sequence \
-                       of tests.";
-        Ok(vec![Piece::table("The rank of each test", reading, table)])
-    })
+    }
+    let reading = "A cell is the position at which its column's test runs: 1 is first. A row is not a sequence \
+                   of tests.";
+    Ok(vec![Piece::table("The rank of each test", reading, table)])
 }

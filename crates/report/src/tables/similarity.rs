@@ -1,19 +1,37 @@
 //! Similarities between tests, and the clusters and weights of `sb-tso`.
 
-use suitelab_experiment::Technique;
+use suitelab_experiment::{Subject, Technique};
 use suitelab_model::Result;
 use suitelab_optimizers::explain::{self, PairSimilarity};
-use suitelab_optimizers::{Options, Value};
+use suitelab_optimizers::{Options, Steps, Value};
 use suitelab_render::{Cell, Table};
 
 use super::pairs::{DIGITS, ROUNDED, check_size, triangle};
 use super::{headed, row};
+use crate::kind::Needs;
 use crate::piece::{Piece, one_of};
 use crate::scope::{Case, Scope};
 use crate::words::list;
 
-/// The techniques that have a `measure` and a `mean`.
-pub(crate) const BY_SIMILARITY: &[&str] = &["sb-tso", "ps1", "ps2", "ps3", "ps4", "ps5", "ps6"];
+kinds! {
+    /// The similarity of each pair of tests on each criterion.
+    Kind::table("similarity", EachRun(by_criterion)).takes(&[Key::Criteria]).needs(SIMILARITIES)
+        .printed(Some(Layout::Pairs));
+    /// The similarity of each pair over all of a technique's criteria.
+    Kind::table("combined-similarity", EachSuite(combined)).takes(&[Key::Techniques]).needs(SIMILARITIES)
+        .printed(Some(Layout::Pairs));
+    /// One minus the combined similarity.
+    Kind::table("diversity", EachRun(diversity)).takes(&[Key::Criteria]).needs(SIMILARITIES)
+        .printed(Some(Layout::Pairs));
+    /// The clusters of `sb-tso`.
+    Kind::table("clusters", EachSubject(clusters)).takes(&[Key::Suites, Key::Techniques, Key::Criteria])
+        .needs(CLUSTERS);
+    /// The weights of `sb-tso`.
+    Kind::table("weights", EachRun(weights)).takes(&[Key::Criteria]).needs(CLUSTERS);
+}
+
+pub(crate) const SIMILARITIES: Needs = Needs::Steps(Steps::have_similarities);
+pub(crate) const CLUSTERS: Needs = Needs::Steps(|steps| steps == Steps::Clusters);
 
 /// Every pair's similarity as one technique sees it.
 pub(crate) struct Similarities {
@@ -52,81 +70,66 @@ pub(crate) fn basis(technique: &Technique, criteria: &[String]) -> String {
     if is_lcs(&technique.options) { "the tests' sequences".into() } else { list(criteria) }
 }
 
-pub(super) fn by_criterion(scope: &Scope) -> Result<Vec<Piece>> {
-    scope.each_run(BY_SIMILARITY, |case, technique| {
-        let similarities = Similarities::new(scope, case, technique)?;
-        if is_lcs(&similarities.options) {
-            let cell = |_, pair: usize| Cell::number(similarities.pairs[pair].combined, DIGITS);
-            let reading = format!("A cell is {}; 1 means the same sequence. {ROUNDED}", similarities.formula());
-            return Ok(Piece::table("Similarity", reading, triangle(case, None, &[""], cell)));
-        }
-        let Similarities { criteria, options, pairs } = similarities;
-        let layers: Vec<&str> = criteria.iter().map(String::as_str).collect();
-        let cell = |layer: usize, pair: usize| Cell::number(pairs[pair].by_criterion[layer], DIGITS);
-        let reading = format!("The measure is {}; 1 means the same coverage. {ROUNDED}", options["measure"]);
-        Ok(Piece::table("Similarity on each criterion", reading, triangle(case, Some("Criterion"), &layers, cell)))
-    })
+fn by_criterion(scope: &Scope, case: &Case, technique: &Technique) -> Result<Piece> {
+    let similarities = Similarities::new(scope, case, technique)?;
+    if is_lcs(&similarities.options) {
+        let cell = |_, pair: usize| Cell::number(similarities.pairs[pair].combined, DIGITS);
+        let reading = format!("A cell is {}; 1 means the same sequence. {ROUNDED}", similarities.formula());
+        return Ok(Piece::table("Similarity", reading, triangle(case, None, &[""], cell)));
+    }
+    let Similarities { criteria, options, pairs } = similarities;
+    let layers: Vec<&str> = criteria.iter().map(String::as_str).collect();
+    let cell = |layer: usize, pair: usize| Cell::number(pairs[pair].by_criterion[layer], DIGITS);
+    let reading = format!("The measure is {}; 1 means the same coverage. {ROUNDED}", options["measure"]);
+    Ok(Piece::table("Similarity on each criterion", reading, triangle(case, Some("Criterion"), &layers, cell)))
 }
 
-pub(super) fn combined(scope: &Scope) -> Result<Vec<Piece>> {
-    let techniques = scope.techniques_among(BY_SIMILARITY)?;
-    scope.each_case(|case| {
-        let all: Vec<_> = techniques.iter().map(|it| Similarities::new(scope, case, it)).collect::<Result<_>>()?;
-        let labels: Vec<&str> = techniques.iter().map(|technique| &*technique.label).collect();
-        let cell = |layer: usize, pair: usize| Cell::number(all[layer].pairs[pair].combined, DIGITS);
-        let legend = |(label, it): (&&str, &Similarities)| format!("{label}: {}. ", it.formula());
-        let reading = labels.iter().zip(&all).map(legend).collect::<String>() + ROUNDED;
-        Ok(vec![Piece::table("Combined similarity", reading, triangle(case, Some("As seen by"), &labels, cell))])
-    })
+fn combined(scope: &Scope, case: &Case) -> Result<Vec<Piece>> {
+    let techniques = scope.explained();
+    let all: Vec<_> = techniques.iter().map(|it| Similarities::new(scope, case, it)).collect::<Result<_>>()?;
+    let labels: Vec<&str> = techniques.iter().map(|technique| &*technique.label).collect();
+    let cell = |layer: usize, pair: usize| Cell::number(all[layer].pairs[pair].combined, DIGITS);
+    let legend = |(label, it): (&&str, &Similarities)| format!("{label}: {}. ", it.formula());
+    let reading = labels.iter().zip(&all).map(legend).collect::<String>() + ROUNDED;
+    Ok(vec![Piece::table("Combined similarity", reading, triangle(case, Some("As seen by"), &labels, cell))])
 }
 
-pub(super) fn diversity(scope: &Scope) -> Result<Vec<Piece>> {
-    scope.each_run(BY_SIMILARITY, |case, technique| {
-        let similarities = Similarities::new(scope, case, technique)?;
-        let cell = |_, pair: usize| Cell::number(1.0 - similarities.pairs[pair].combined, DIGITS);
-        let reading = format!("1 minus {}. {ROUNDED}", similarities.formula());
-        Ok(Piece::table("Diversity", reading, triangle(case, None, &[""], cell)))
-    })
+fn diversity(scope: &Scope, case: &Case, technique: &Technique) -> Result<Piece> {
+    let similarities = Similarities::new(scope, case, technique)?;
+    let cell = |_, pair: usize| Cell::number(1.0 - similarities.pairs[pair].combined, DIGITS);
+    let reading = format!("1 minus {}. {ROUNDED}", similarities.formula());
+    Ok(Piece::table("Diversity", reading, triangle(case, None, &[""], cell)))
 }
 
-pub(super) fn clusters(scope: &Scope) -> Result<Vec<Piece>> {
-    let techniques = scope.techniques_among(&["sb-tso"])?;
-    scope.each_subject(|subject| {
-        let piece = |technique: &&Technique| {
-            let criteria = scope.criteria_for(technique, &subject.dataset)?;
-            let mut table = Table::new(["Suite", "Cluster", "Tests", "Kept"]);
-            let mut threshold = 0.0;
-            for case in scope.cases(subject)? {
-                let steps = explain::sb_tso(case.dataset, &case.suite.tests, &criteria, &technique.options)?;
-                threshold = steps.threshold;
-                for (cluster, number) in steps.clusters.iter().zip(1..) {
-                    let kept: Vec<usize> = cluster.iter().copied().filter(|test| steps.kept.contains(test)).collect();
-                    table.row([
-                        case.suite.name.to_string(),
-                        format!("C{number}"),
-                        case.names(cluster),
-                        case.names(&kept),
-                    ]);
-                }
+fn clusters(scope: &Scope, subject: &Subject) -> Result<Vec<Piece>> {
+    let techniques = scope.explained();
+    let piece = |technique: &&Technique| {
+        let criteria = scope.criteria_for(technique, &subject.dataset)?;
+        let mut table = Table::new(["Suite", "Cluster", "Tests", "Kept"]);
+        let mut threshold = 0.0;
+        for case in scope.cases(subject)? {
+            let steps = explain::sb_tso(case.dataset, &case.suite.tests, &criteria, &technique.options)?;
+            threshold = steps.threshold;
+            for (cluster, number) in steps.clusters.iter().zip(1..) {
+                let kept: Vec<usize> = cluster.iter().copied().filter(|test| steps.kept.contains(test)).collect();
+                table.row([case.suite.name.to_string(), format!("C{number}"), case.names(cluster), case.names(&kept)]);
             }
-            let basis = basis(technique, &criteria);
-            let reading = format!("The clusters at a diversity of {threshold} on {basis}.");
-            Ok(Piece::table("Clusters", reading, table).about(one_of(&techniques, &*technique.label)))
-        };
-        techniques.iter().map(piece).collect()
-    })
+        }
+        let basis = basis(technique, &criteria);
+        let reading = format!("The clusters at a diversity of {threshold} on {basis}.");
+        Ok(Piece::table("Clusters", reading, table).about(one_of(&techniques, &*technique.label)))
+    };
+    techniques.iter().map(piece).collect()
 }
 
-pub(super) fn weights(scope: &Scope) -> Result<Vec<Piece>> {
-    scope.each_run(&["sb-tso"], |case, technique| {
-        let criteria = scope.criteria_for(technique, case.dataset)?;
-        let steps = explain::sb_tso(case.dataset, &case.suite.tests, &criteria, &technique.options)?;
-        let mut table = headed(&["Test"], criteria.iter().map(String::as_str).chain(["Overall"]));
-        for weight in &steps.weights {
-            let values = weight.by_criterion.iter().chain([&weight.overall]);
-            table.row(row(&[case.name(weight.test)], values.map(|&value| Cell::number(value, DIGITS))));
-        }
-        let reading = "10 × the test's coverage / the best test's on each criterion, and the mean of these.";
-        Ok(Piece::table("Weights", reading, table))
-    })
+fn weights(scope: &Scope, case: &Case, technique: &Technique) -> Result<Piece> {
+    let criteria = scope.criteria_for(technique, case.dataset)?;
+    let steps = explain::sb_tso(case.dataset, &case.suite.tests, &criteria, &technique.options)?;
+    let mut table = headed(&["Test"], criteria.iter().map(String::as_str).chain(["Overall"]));
+    for weight in &steps.weights {
+        let values = weight.by_criterion.iter().chain([&weight.overall]);
+        table.row(row(&[case.name(weight.test)], values.map(|&value| Cell::number(value, DIGITS))));
+    }
+    let reading = "10 × the test's coverage / the best test's on each criterion, and the mean of these.";
+    Ok(Piece::table("Weights", reading, table))
 }

@@ -10,9 +10,16 @@ use crate::scores::{ROUNDING, Score};
 use crate::sweep::{self, Key, Sweep};
 use crate::words::{count, list};
 
+kinds! {
+    /// Mean scores for each value of each swept key.
+    Kind::table("sweep-means", Once(means)).takes(SCORES).needs(Needs::Sweep).printed(None);
+    /// How much each swept key moves the scores.
+    Kind::table("sweep-effects", Once(effects)).takes(SCORES).needs(Needs::Sweep).printed(None);
+}
+
 const DIGITS: usize = 2;
 
-pub(super) fn means(scope: &Scope) -> Result<Vec<Piece>> {
+fn means(scope: &Scope) -> Result<Vec<Piece>> {
     sweep::each(scope, |sweep| {
         let mut table = headed(&["Key", "Value"], sweep.columns.iter().map(Score::heading));
         for key in &sweep.keys {
@@ -62,7 +69,7 @@ fn extremes<'a>(sweep: &Sweep, key: &Key<'a>, column: usize) -> Option<Extremes<
     Some(Extremes { best: *means.first()?, worst: *means.last()? })
 }
 
-pub(super) fn effects(scope: &Scope) -> Result<Vec<Piece>> {
+fn effects(scope: &Scope) -> Result<Vec<Piece>> {
     sweep::each(scope, |sweep| {
         let headings = |(_, score): (usize, &Score)| {
             [format!("{}: spread", score.phrase()), format!("{}: share (%)", score.phrase())]

@@ -14,8 +14,13 @@ use crate::scope::Scope;
 use crate::verdict::{Rule, Whose};
 use crate::words::{POST_HOC, count, fault_set};
 
-pub(super) fn draw(scope: &Scope) -> Result<Vec<Piece>> {
-    let selected = scope.hypotheses()?;
+kinds! {
+    /// A paired t-test.
+    Kind::table("t-test", Once(draw)).takes(&[Key::Hypotheses, Key::FaultSet, Key::Design]).printed(None);
+}
+
+fn draw(scope: &Scope) -> Result<Vec<Piece>> {
+    let selected = scope.hypotheses();
     let under = |&set: &_| {
         Corrected::under(&[scope.results], &Condition { design: scope.design.name.clone(), set, reading: None })
     };

@@ -8,6 +8,13 @@ use super::row;
 use crate::piece::Piece;
 use crate::scope::Scope;
 
+kinds! {
+    /// The traces, with their repeats counted and a link to each one's browser.
+    Kind::table("traces", Once(summary)).takes(&[Key::Subjects]);
+    /// The setups and loops planted in a synthetic trace, beside the repeats found in each mode.
+    Kind::table("planted", Once(planted)).takes(&[Key::Subjects]);
+}
+
 /// Where the page of a trace's repeats stands beside the report.
 pub(crate) fn browser_path(subject: &Subject) -> String {
     format!("traces/{}.html", subject.name)
@@ -33,7 +40,7 @@ pub(crate) fn browser_links(results: &Results, folder: &str) -> Vec<Link> {
     traces.map(link).collect()
 }
 
-pub(super) fn summary(scope: &Scope) -> Result<Vec<Piece>> {
+fn summary(scope: &Scope) -> Result<Vec<Piece>> {
     let trace = ["Trace", "Mode", "Tests", "Messages", "Distinct", "Least length"];
     let mut table = Table::new(trace.into_iter().chain(["Repeats", "Longest", "Greatest cost (s)", "Browser"]));
     for (subject, findings) in traced(scope)? {
@@ -57,7 +64,7 @@ pub(super) fn summary(scope: &Scope) -> Result<Vec<Piece>> {
     Ok(vec![Piece::table("Traces", reading, table)])
 }
 
-pub(super) fn planted(scope: &Scope) -> Result<Vec<Piece>> {
+fn planted(scope: &Scope) -> Result<Vec<Piece>> {
     let piece = |(subject, findings): (&Subject, &Findings)| {
         let header = ["Mode", "Planted", "Kind", "Length", "In tests", "Found in tests", "Matches", "Rank", "Inside"];
         let (mut table, mut tallies) = (Table::new(header), Vec::new());

@@ -40,3 +40,36 @@ fn each_is_reported_at_its_line() {
     check("kind = 'fixed', lists = { one = ['T1'] }", "[[tables]]\nkind = 'diversity'", "the suite has 1");
     check("kind = 'fixed', lists = { blind = ['T6'] }", "[[figures]]\nkind = 'curves'", "detects any");
 }
+
+#[test]
+fn what_the_study_alone_shows_to_be_wrong_is_refused_before_a_run() {
+    for (exhibit, expected) in [
+        (
+            "[[tables]]\ntitle = 'A'\nkind = 'sumary'",
+            "5: no kind of table \"sumary\"\n  help: did you mean \"summary\"",
+        ),
+        ("[[figures]]\nkind = 'summary'", "4: no kind of figure \"summary\""),
+        ("[[tables]]\nkind = 't-test'", "3: the study has no hypothesis"),
+        ("[[tables]]\nkind = 'sweep-best'", "3: this kind shows a sweep"),
+        ("[[tables]]\nkind = 'listed-pairs'", "3: this kind shows the steps of ps1, ps2"),
+        ("[[figures]]\nkind = 'pareto'", "3: this kind shows the steps of nsga-ii"),
+    ] {
+        let toml = format!("datasets = ['unread']\nreduce = [{{ technique = 'greedy' }}]\n{exhibit}");
+        let error = suitelab_report::check(&Study::parse(TomlFile::new("study.toml", toml)).unwrap()).unwrap_err();
+        assert!(error.to_string().starts_with(&format!("study.toml:{expected}")), "{error}");
+    }
+}
+
+#[test]
+fn the_schema_and_the_manual_describe_each_kind_once() {
+    let schema: serde_json::Value = serde_json::from_str(&suitelab_report::schema()).unwrap();
+    let manual = std::fs::read_to_string(experiments().join("../docs/reports.md")).unwrap();
+    for key in ["tables", "figures"] {
+        let kinds = schema["properties"][key]["items"]["properties"]["kind"]["oneOf"].as_array().unwrap();
+        for kind in kinds {
+            let name = kind["const"].as_str().unwrap();
+            assert!(manual.contains(&format!("`{name}`")), "docs/reports.md lacks the kind {name}");
+            assert_eq!(kinds.iter().filter(|other| other["const"] == name).count(), 1, "{name}");
+        }
+    }
+}

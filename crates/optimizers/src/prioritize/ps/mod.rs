@@ -7,32 +7,43 @@ mod groups;
 mod linked;
 mod stored;
 
-use suitelab_model::{Result, Task};
+use suitelab_model::{Error, Result, Task};
 
 use self::groups::Groups;
 pub(crate) use self::stored::widen;
 use crate::options::{Settings, TIES};
-use crate::pairs;
 use crate::similarity::{Formula, MEASURE, Sweep, mean_option};
 use crate::technique::{Built, Reads};
 use crate::{Info, OptionInfo, Problem, Technique};
+use crate::{Steps, pairs};
 
-pub(crate) static PS1: Info = info("ps1", "pairs group by group, the most similar group first");
-pub(crate) static PS2: Info = info("ps2", "pairs group by group, the least similar group first");
-pub(crate) static PS3: Info = info("ps3", "one pair from each group in turn, the least similar group first");
-pub(crate) static PS4: Info = info("ps4", "one pair from each group in turn, the most similar group first");
-pub(crate) static PS5: Info = info("ps5", "a least similar pair, then from each later group one that shares a test");
-pub(crate) static PS6: Info = info("ps6", "a most similar pair, then from each later group one that shares a test");
+pub(crate) static PS1: Info =
+    info("ps1", Listing::ByGroup, MOST_SIMILAR_FIRST, "pairs group by group, the most similar group first");
+pub(crate) static PS2: Info =
+    info("ps2", Listing::ByGroup, LEAST_SIMILAR_FIRST, "pairs group by group, the least similar group first");
+pub(crate) static PS3: Info = info(
+    "ps3",
+    Listing::InTurn,
+    LEAST_SIMILAR_FIRST,
+    "one pair from each group in turn, the least similar group first",
+);
+pub(crate) static PS4: Info =
+    info("ps4", Listing::InTurn, MOST_SIMILAR_FIRST, "one pair from each group in turn, the most similar group first");
+pub(crate) static PS5: Info = info(
+    "ps5",
+    Listing::Linked,
+    LEAST_SIMILAR_FIRST,
+    "a least similar pair, then from each later group one that shares a test",
+);
+pub(crate) static PS6: Info = info(
+    "ps6",
+    Listing::Linked,
+    MOST_SIMILAR_FIRST,
+    "a most similar pair, then from each later group one that shares a test",
+);
 
-/// Each technique's listing, and whether the most similar group comes first.
-pub(crate) const VARIANTS: &[(&str, Listing, bool)] = &[
-    ("ps1", Listing::ByGroup, true),
-    ("ps2", Listing::ByGroup, false),
-    ("ps3", Listing::InTurn, false),
-    ("ps4", Listing::InTurn, true),
-    ("ps5", Listing::Linked, false),
-    ("ps6", Listing::Linked, true),
-];
+const MOST_SIMILAR_FIRST: bool = true;
+const LEAST_SIMILAR_FIRST: bool = false;
 
 const OPTIONS: &[OptionInfo] = &[
     OptionInfo { name: "digits", default: "2", description: "the decimals that the pairs of a group share, 0 to 9" },
@@ -41,7 +52,7 @@ const OPTIONS: &[OptionInfo] = &[
     TIES,
 ];
 
-const fn info(name: &'static str, description: &'static str) -> Info {
+const fn info(name: &'static str, listing: Listing, most_similar_first: bool, description: &'static str) -> Info {
     Info {
         name,
         task: Task::Prioritize,
@@ -50,12 +61,20 @@ const fn info(name: &'static str, description: &'static str) -> Info {
         default_criteria: &[],
         options: OPTIONS,
         ceiling: false,
+        steps: Some(Steps::PairLists(PairListing { listing, most_similar_first })),
         reads: Reads::Coverage,
         build: |settings| Built::new(Ps::new(settings)?, settings),
     }
 }
 
-#[derive(Clone, Copy)]
+/// How one of `ps1` to `ps6` lists its pairs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PairListing {
+    listing: Listing,
+    most_similar_first: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Listing {
     ByGroup,
     InTurn,
@@ -80,8 +99,9 @@ pub(crate) struct Ps {
 
 impl Ps {
     pub(crate) fn new(settings: &Settings) -> Result<Self> {
-        let variant = VARIANTS.iter().find(|variant| variant.0 == settings.technique());
-        let &(_, listing, most_similar_first) = variant.expect("only ps1 to ps6 are built here");
+        let Some(Steps::PairLists(PairListing { listing, most_similar_first })) = settings.technique().steps else {
+            return Err(Error::system(format!("{} lists no pairs", settings.technique().name)));
+        };
         let digits = settings.text("digits").parse().ok().filter(|&digits| digits <= 9);
         let digits = digits.ok_or_else(|| settings.invalid("digits", "a whole number from 0 to 9"))?;
         Ok(Self { formula: Formula::new(settings)?, digits, listing, most_similar_first })

@@ -43,6 +43,7 @@ pub(crate) static INFO: Info = Info {
         TIES,
     ],
     ceiling: false,
+    steps: None,
     reads: Reads::Coverage,
     build: |settings| Built::new(Exact::new(settings)?, settings),
 };

@@ -12,7 +12,7 @@ use crate::costs::Costs;
 use crate::options::Settings;
 use crate::similarity::BitRows;
 use crate::technique::{Built, Reads};
-use crate::{CostUse, FrontPoint, Info, OptionInfo, Problem, Selection, Technique};
+use crate::{CostUse, FrontPoint, Info, OptionInfo, Problem, Selection, Steps, Technique};
 
 pub(crate) static INFO: Info = Info {
     name: "nsga-ii",
@@ -31,6 +31,7 @@ pub(crate) static INFO: Info = Info {
         },
     ],
     ceiling: false,
+    steps: Some(Steps::Front),
     reads: Reads::Coverage,
     build,
 };

@@ -11,7 +11,7 @@ use crate::pairs::{self, Pairs};
 use crate::similarity::{Formula, MEASURE, Sweep, first_equal, mean_option};
 use crate::technique::{Built, Reads};
 use crate::tolerance::{at_most, snap};
-use crate::{Info, OptionInfo, Problem, Technique};
+use crate::{Info, OptionInfo, Problem, Steps, Technique};
 
 pub(crate) static INFO: Info = Info {
     name: "sb-tso",
@@ -31,6 +31,7 @@ pub(crate) static INFO: Info = Info {
         TIES,
     ],
     ceiling: false,
+    steps: Some(Steps::Clusters),
     reads: Reads::Coverage,
     build: |settings| Built::new(SbTso::new(settings)?, settings),
 };

@@ -10,9 +10,16 @@ use crate::scope::Scope;
 use crate::verdict::{DIRECTIONS, SIZES, Whose};
 use crate::words;
 
+kinds! {
+    /// Each hypothesis's effect and findings under each design and fault set.
+    Kind::table("effects", Once(table)).takes(&[Key::Hypotheses, Key::FaultSet]).printed(None);
+    /// Each hypothesis's effect under each design and fault set, as a forest plot.
+    Kind::figure("effects", Once(figure)).takes(&[Key::Hypotheses, Key::FaultSet]);
+}
+
 /// Draws the selected hypotheses as written, and then under each reading those that it changes.
 fn each_reading(scope: &Scope, draw: impl Fn(&[&Corrected]) -> Piece) -> Result<Vec<Piece>> {
-    let (hypotheses, all) = (scope.hypotheses()?, Corrected::all(&[scope.results]));
+    let (hypotheses, all) = (scope.hypotheses(), Corrected::all(&[scope.results]));
     let of_hypothesis = |name: &String| all.iter().filter(|test| test.hypothesis.name == *name).collect::<Vec<_>>();
     let mut selected: Vec<&Corrected> =
         hypotheses.iter().flat_map(|hypothesis| of_hypothesis(&hypothesis.name)).collect();
@@ -38,13 +45,13 @@ fn each_reading(scope: &Scope, draw: impl Fn(&[&Corrected]) -> Piece) -> Result<
     Ok(distinct(selected.iter().map(|test| &test.condition.reading)).into_iter().map(piece).collect())
 }
 
-pub(crate) fn figure(scope: &Scope) -> Result<Vec<Piece>> {
+fn figure(scope: &Scope) -> Result<Vec<Piece>> {
     each_reading(scope, |tests| {
         Piece::figure("Effects under each design", effects::forest_legend(tests), effects::forest(tests))
     })
 }
 
-pub(crate) fn table(scope: &Scope) -> Result<Vec<Piece>> {
+fn table(scope: &Scope) -> Result<Vec<Piece>> {
     each_reading(scope, |tests| {
         let headings = scope.sets.iter().map(|&set| format!("On {}", words::fault_set(set)));
         let mut table = Table::new(["Hypothesis".to_owned()].into_iter().chain(headings));
