@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use polars::io::parquet::read::_internal::to_deserializer;
 use polars::prelude::*;
-use polars_arrow::array::{Array, PrimitiveArray, get_display};
+use polars_arrow::array::{Array, BinaryViewArray, Int128Array, Utf8ViewArray, get_display};
 use suitelab_model::{Error, Result};
 
 /// A Parquet file whose columns are decoded when they are first asked for. Every cell is given as text, a number in
@@ -92,23 +92,26 @@ impl Parquet {
     }
 }
 
+/// Arrow's own display lists a text's bytes, and drops the zeros after a decimal's point, so those two are done here.
 fn texts(array: &dyn Array) -> PolarsResult<Vec<String>> {
-    // Arrow's own display of a decimal drops the zeros after the point, and the sign before a zero.
-    if let (ArrowDataType::Decimal(_, scale), Some(digits)) =
-        (array.dtype(), array.as_any().downcast_ref::<PrimitiveArray<i128>>())
-    {
-        let number = |digits: &i128| format!("{digits}e-{scale}").parse::<f64>().ok();
-        return Ok(digits
-            .iter()
-            .map(|digits| digits.and_then(number).map_or_else(String::new, |number| number.to_string()))
-            .collect());
+    let any = array.as_any();
+    if let Some(texts) = any.downcast_ref::<Utf8ViewArray>() {
+        return Ok(texts.iter().map(|text| text.unwrap_or_default().trim().to_owned()).collect());
     }
-    polars_ensure!(!matches!(array.dtype(), ArrowDataType::Decimal256(..)), ComputeError: "its decimals are too wide");
+    // Some writers do not mark their text as text.
+    if let Some(texts) = any.downcast_ref::<BinaryViewArray>() {
+        return texts.to_utf8view().and_then(|texts| self::texts(&texts));
+    }
+    if let (ArrowDataType::Decimal(_, scale), Some(decimals)) = (array.dtype(), any.downcast_ref::<Int128Array>()) {
+        let text = |digits: Option<&i128>| Some(format!("{}e-{scale}", digits?).parse::<f64>().ok()?.to_string());
+        return Ok(decimals.iter().map(|digits| text(digits).unwrap_or_default()).collect());
+    }
+    let is_plain = !array.dtype().is_nested() && !matches!(array.dtype(), ArrowDataType::Decimal256(..));
+    polars_ensure!(is_plain, ComputeError: "it holds neither plain numbers nor text");
     let display = get_display(array, "");
     let text = |row: usize| {
         let mut text = String::new();
-        display(&mut text, row).map_err(|error| polars_err!(ComputeError: "{error}"))?;
-        Ok(text.trim().to_owned())
+        display(&mut text, row).map(|()| text).map_err(|error| polars_err!(ComputeError: "{error}"))
     };
     (0..array.len()).map(text).collect()
 }
