@@ -3,20 +3,46 @@
 
 use std::{env, error::Error, fs, path::PathBuf};
 
-use suitelab_render::{
-    Axis, BarChart, BarPanel, BarSeries, Caption, Cell, Curve, Curves, Dendrogram, FlowGraph, Link, NodeShape, Page,
-    Section, Table,
-};
+use suitelab_render::*;
 
-const SUBJECTS: &str =
-    "prime,pushdown,triangle,leap-year,greatest-number,number-of-digits,odd-even,quadratic,calculator,bubble-sort";
+const LONG: &str = "clustering (similarity=jaccard, linkage=average, threshold=0.5) ";
+
+/// A kind of figure, from the names of its parts and a source of values from 0 to 1.
+type Kind = fn(&[String], fn(usize) -> f64) -> Figure;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = PathBuf::from(env::args_os().nth(1).ok_or("name the folder to write to")?);
     let mut page = Page::new("Gallery");
     page.parent(Link::new("All results", "../index.html")).warning("Every value on this page is made up.");
     page.lead("Each kind of table and figure, at easy and at awkward sizes.");
-    page.section(tables()).section(charts()).section(graphs());
+    page.section(tables()).formats([]);
+    // Each kind comes with the number of parts that makes it large.
+    let kinds: [(&str, Kind, usize); 10] = [
+        ("bars", bars, 22),
+        ("curves", curves, 60),
+        ("tree", tree, 40),
+        ("flow", flow, 40),
+        ("boxes", boxes, 22),
+        ("similarity", similarity, 120),
+        ("kills", kills, 250),
+        ("ranks", ranks, 30),
+        ("scatter", scatter, 200),
+        ("forest", forest, 14),
+    ];
+    for (kind, draw, many) in kinds {
+        let cases = [
+            ("plain", draw(&numbered("T", 8), noise)),
+            ("large", draw(&numbered(if many > 30 { "test_" } else { LONG }, many), noise)),
+            ("equal", draw(&numbered(LONG, 3), |_| 0.5)),
+            ("one", draw(&numbered("T", 1), noise)),
+            ("empty", draw(&[], noise)),
+        ];
+        let mut section = Section::new(kind);
+        for (case, figure) in cases {
+            section.figure(Caption::new(format!("{kind}-{case}"), case), figure);
+        }
+        page.section(section);
+    }
     for (path, bytes) in page.render()? {
         let path = folder.join(path);
         fs::create_dir_all(path.parent().unwrap_or(&folder))?;
@@ -27,6 +53,10 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 fn numbered(prefix: &str, count: usize) -> Vec<String> {
     (1..=count).map(|number| format!("{prefix}{number}")).collect()
+}
+
+fn noise(index: usize) -> f64 {
+    ((index as f64 + 1.0).sin() * 43758.5).abs().fract()
 }
 
 fn tables() -> Section {
@@ -47,103 +77,110 @@ fn tables() -> Section {
     section
 }
 
-fn panel(label: &str, series: usize, categories: usize, marked: bool) -> BarPanel {
-    let series = numbered("technique ", series).into_iter().enumerate().map(|(index, name)| {
-        let value = |at: usize| ((at * 37 + index * 23 + label.len() * 9) % 97) as f64 * f64::from(at + index != 2);
-        let series = BarSeries::new(name, (0..categories).map(|at| (at + index != 5).then(|| value(at))));
-        let marks = (0..categories).map(|at| value(at) * 0.7 + 20.0);
-        let intervals = (0..categories).map(|at| (at + index != 5).then(|| (value(at) * 0.9, value(at) * 1.04)));
-        if marked { series.marks("random suite of the same size", marks).intervals(intervals) } else { series }
-    });
-    BarPanel::new(Axis::new(label).up_to(100.0), series)
+fn bars(names: &[String], value: fn(usize) -> f64) -> Figure {
+    let series = |series: usize, marked: bool| {
+        let values =
+            (0..names.len()).map(|at| (at + series != 5).then(|| (99.0 * value(at * 5 + series) - 9.0).max(0.0)));
+        let intervals = values.clone().map(|value| value.map(|value| (value * 0.9, value * 1.04)));
+        let bars = BarSeries::new(format!("technique {series}"), values);
+        if marked { bars.intervals(intervals).marks("random suite", names.iter().map(|_| 40.0)) } else { bars }
+    };
+    let panel = |label, marked| BarPanel::new(Axis::new(label).up_to(100.0), (0..5).map(|at| series(at, marked)));
+    BarChart::new(names, [panel("SSR (%)", false), panel("APFD (%)", true).reference("random order", 50.0)]).into()
 }
 
-fn charts() -> Section {
-    let mut section = Section::new("Charts");
-    let panels = [panel("SSR (%)", 5, 10, false), panel("Fault detection loss (%)", 5, 10, true)];
-    section.figure(Caption::new("panels", "Two panels").number("Figure 1"), BarChart::new(SUBJECTS.split(','), panels));
-    let single = BarChart::new(numbered("P", 4), [panel("APFD (%)", 1, 4, false).reference("random order", 50.0)]);
-    section.figure(Caption::new("single", "One series"), single.category_label("Order"));
-    let dense = BarChart::new(numbered("a technique with a long name ", 22), [panel("APFD (%)", 6, 22, false)]);
-    section.figure(Caption::new("dense", "Many bars"), dense);
-
-    let axis = || Axis::new("Faults detected (%)").up_to(100.0);
-    let rising = |speed: usize| (1..=12).map(move |run| (run * speed / 3).min(7) as f64 * 100.0 / 7.0);
-    let curve = Curve::new("additional", rising(4)).tests(numbered("T", 12));
-    section.figure(Caption::new("curve", "One order"), Curves::new("Tests in order", axis(), [curve]));
-    let curves = (2..7).map(|speed| Curve::new(format!("order {speed}"), rising(speed)));
-    section.figure(Caption::new("curves", "Five orders"), Curves::new("Tests run", axis(), curves));
-
-    let merges = [(2, 5, 0.0), (0, 1, 0.2), (3, 6, 0.31), (7, 8, 0.62), (4, 9, 0.8)];
-    let tree = Dendrogram::new(Axis::new("Distance").up_to(1.0), numbered("T", 6), merges).threshold("threshold", 0.5);
-    let tree = tree.cluster("C1", [0, 1]).cluster("C2", [2, 3, 5]).cluster("C3", [4]);
-    section.figure(Caption::new("tree", "Clusters"), tree);
-    section
+/// A single curve, which is shaded and has its tests named, unless there are many tests.
+fn curves(names: &[String], value: fn(usize) -> f64) -> Figure {
+    let curve = |order: usize| {
+        let found = (1..=names.len()).map(|run| (run as f64 * 20.0 * value(order)).min(100.0));
+        Curve::new(format!("order {order}"), found).tests(names)
+    };
+    Curves::new("Tests run", Axis::new("Faults detected (%)"), (0..=names.len() / 12).map(curve)).into()
 }
 
-/// A graph of lines `text => successors`, where a decision's first successor is its true branch.
-fn graph(lines: &str) -> FlowGraph {
+fn tree(names: &[String], value: fn(usize) -> f64) -> Figure {
+    let merges = (1..names.len()).map(|merge| (2 * merge - 2, 2 * merge - 1, (merge - 1) as f64 * value(0)));
+    let tree = Dendrogram::new(Axis::new("Distance"), names, merges).threshold("threshold", 1.5);
+    tree.cluster("C1", 0..names.len().min(4)).into()
+}
+
+/// A chain in which every third node also jumps ahead, back or to itself.
+fn flow(names: &[String], value: fn(usize) -> f64) -> Figure {
     let mut graph = FlowGraph::new();
-    for line in lines.lines() {
-        let (text, next) = line.split_once(" =>").unwrap_or((line, ""));
-        let next: Vec<usize> = next.split_whitespace().flat_map(str::parse).collect();
-        let (shape, labels) = match next.len() {
-            2 => (NodeShape::Decision, ["T", "F"]),
-            _ if matches!(text.trim(), "entry" | "exit") => (NodeShape::Terminal, ["", ""]),
-            _ => (NodeShape::Statement, ["", ""]),
-        };
-        let node = graph.node(shape, text);
-        for (to, label) in next.into_iter().zip(labels) {
-            graph.edge(node, to, label);
+    graph.node(NodeShape::Terminal, "entry");
+    for (at, name) in names.iter().enumerate() {
+        let node = graph.node(if at % 3 == 1 { NodeShape::Decision } else { NodeShape::Statement }, name);
+        graph.edge(at, node, if at % 3 == 2 { "true" } else { "" });
+        if at % 3 == 1 {
+            graph.edge(node, (node + (9.0 * value(at)) as usize).saturating_sub(4).clamp(1, names.len()), "false");
         }
     }
-    graph
+    graph.into()
 }
 
-fn graphs() -> Section {
-    let prime = "entry => 1
-        cin >> num => 2
-        num % 2 == 0 => 3 4
-        cout << \"even\" => 5
-        cout << \"odd\" => 5
-        num == 1 => 6 7
-        cout << \"prime\" => 14
-        i = 2 => 8
-        i <= num / 2 => 9 13
-        num % i == 0 => 10 12
-        cout << \"not prime\" => 11
-        goto lb => 14
-        ++i => 8
-        cout << \"prime\" => 14
-        return 0 => 15
-        exit";
-    let pushdown = "entry => 1
-        S1: r = first => 2
-        S2: r <= last / 2 => 3 14
-        S3: last == 2 * r => 4 7
-        S4: A[r] > A[2 * r] => 5 6
-        S5: swap(A[r], A[2 * r]) => 6
-        S6: r = last => 2
-        S7: A[r] > A[2 * r] && A[2 * r] <= A[2 * r + 1] => 8 10
-        S8: swap(A[r], A[2 * r]) => 9
-        S9: r = 2 * r => 2
-        S10: A[r] > A[2 * r + 1] && A[2 * r + 1] < A[2 * r] => 11 13
-        S11: swap(A[r], A[2 * r + 1]) => 12
-        S12: r = 2 * r + 1 => 2
-        S13: r = last => 2
-        exit";
-    let mut section = Section::new("Control flow");
-    section.figure(Caption::new("prime", "Prime"), graph(prime));
-    section.figure(Caption::new("pushdown", "Pushdown"), graph(pushdown));
-    let steps = (1..39).map(|at| match at % 6 {
-        1 => format!("while c{at} => {} {}", at + 1, (at + 6).min(39)),
-        2 => format!("if c{at} => {} {}", at + 1, if at == 38 { 37 } else { at + 2 }),
-        3 => format!("if c{at} => {} {}", at + 2, if at % 12 == 3 { 39 } else { at + 3 }),
-        4 | 5 => format!("statement {at} => {}", at / 6 * 6 + 6),
-        _ => format!("step {at} => {}", at - 5),
-    });
-    let forty = format!("entry => 1\n{}\nexit", steps.collect::<Vec<_>>().join("\n"));
-    section.figure(Caption::new("forty", "Forty nodes"), graph(&forty));
-    section.figure(Caption::new("spin", "A loop on one node"), graph("entry => 1\n*p++ => 1 2\nexit"));
-    section
+fn boxes(names: &[String], value: fn(usize) -> f64) -> Figure {
+    let series = |series: usize| {
+        let median = |at: usize| 60.0 + 20.0 * value(at * 3 + series);
+        let summary = |at: usize| {
+            let spread = 10.0 * (value(at + 50 * series) - 0.5).abs();
+            let five = [-4.0, -1.0, 0.0, 1.5, 3.0].map(|step| median(at) + step * spread);
+            ((at, series) != (4, 1))
+                .then(|| BoxSummary::new(five).outliers(at.is_multiple_of(3).then_some(five[0] - spread)))
+        };
+        BoxSeries::new(["greedy", "HGS", "clustering"][series], (0..names.len()).map(summary))
+            .marks("mean", (0..names.len()).map(|at| median(at) - 2.0))
+            .marks("random order", (0..names.len()).map(|_| 52.0))
+    };
+    let axes = [Axis::new("APFD (%)").up_to(100.0).fitted(), Axis::new("SSR (%)")];
+    BoxPlot::new(names, axes.map(|axis| BoxPanel::new(axis, (0..3).map(series)))).category_label("Subject").into()
+}
+
+fn similarity(names: &[String], value: fn(usize) -> f64) -> Figure {
+    let cell = move |a: usize, b: usize| (a + b != 11).then(|| 1.0 - (value(a / 2) - value(b / 2)).abs());
+    let cells = (0..names.len()).map(|a| (0..names.len()).map(move |b| cell(a, b)));
+    HeatMap::numbers(names, names, "Jaccard similarity", cells).range(0.0, 1.0).into()
+}
+
+fn kills(names: &[String], value: fn(usize) -> f64) -> Figure {
+    let mutants = names.len() * 8 / 5;
+    let cell = move |test: usize, mutant: usize| {
+        let killed = value(test * 400 + mutant) < value(mutant).powi(2);
+        (mutant % 90 != 5).then_some(usize::from(killed) * (1 + usize::from(mutant % 17 == 3)))
+    };
+    let cells = (0..names.len()).map(|test| (0..mutants).map(move |mutant| cell(test, mutant)));
+    let map = HeatMap::classes(names, numbered("M", mutants), ["survives", "killed", "timed out"], cells);
+    map.labels("Test", "Mutant").missing("not run").into()
+}
+
+fn ranks(names: &[String], value: fn(usize) -> f64) -> Figure {
+    let ranks = names.iter().enumerate().map(|(at, name)| (name, 1.0 + value(at) * (names.len() - 1) as f64));
+    CriticalDifference::new(ranks, 1.0 + names.len() as f64 / 6.0).into()
+}
+
+fn scatter(names: &[String], value: fn(usize) -> f64) -> Figure {
+    let series = |series: usize| {
+        let points = names.iter().enumerate().map(|(at, name)| {
+            let x = 100.0 * value(at * 3 + series);
+            let point = ScatterPoint::new(x, x * x * value(at + 700) / 150.0);
+            if series == 0 && at < 30 { point.label(name).companion(x, x * x / 130.0) } else { point }
+        });
+        ScatterSeries::new(["greedy", "HGS", "clustering"][series], points)
+    };
+    let lines = [
+        ScatterSeries::line("front", [(20.0, 0.0), (70.0, 4.0), (98.0, 20.0)].into_iter().take(names.len())),
+        ScatterSeries::line("baseline", [(0.0, 0.0), (100.0, 80.0)].into_iter().take(names.len())),
+    ];
+    let plot = Scatter::new(Axis::new("SSR (%)").up_to(100.0), Axis::new("FDL (%)"), (0..3).map(series).chain(lines));
+    plot.companion_label("random suite of the same size").into()
+}
+
+fn forest(names: &[String], value: fn(usize) -> f64) -> Figure {
+    let series = |series: usize| {
+        let estimates = (0..names.len()).map(|at| (at + series != 5).then(|| 40.0 * value(at * 2 + series) - 10.0));
+        let intervals = estimates.clone().map(|estimate| estimate.map(|at| (at - 4.0, at + 6.0)));
+        ForestSeries::new(["seeded faults", "mutants"][series], estimates).intervals(intervals)
+    };
+    let printed = (0..names.len()).map(|at| 30.0 * value(at + 90));
+    let block = ForestBlock::new(Axis::new("Difference in APFD (points)"), names).panel("", (0..2).map(series));
+    Forest::new([block.marks("printed", printed)]).into()
 }

@@ -30,16 +30,8 @@ const MISSING: &str = "–";
 
 impl Cell {
     fn new(value: Value) -> Self {
-        Self {
-            value,
-            emphasised: false,
-            disagrees: false,
-            link: None,
-            listing: None,
-            notes: Vec::new(),
-            beside: None,
-            is_printed: false,
-        }
+        let (link, listing, notes, beside) = Default::default();
+        Self { value, emphasised: false, disagrees: false, link, listing, notes, beside, is_printed: false }
     }
 
     /// Plain text.

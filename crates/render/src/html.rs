@@ -122,7 +122,7 @@ impl Writer {
         let mut rows = Vec::new();
         for row in &table.rows {
             rows.push(
-                row.iter().zip(&numeric).map(|(it, &numeric)| self.cell(it, numeric)).collect::<Result<Value>>()?,
+                row.iter().zip(&numeric).map(|(cell, &numeric)| self.cell(cell, numeric)).collect::<Result<Value>>()?,
             );
         }
         Ok(context! {

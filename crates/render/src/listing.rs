@@ -90,7 +90,8 @@ impl Listing {
             context! { text, tests, killed, mutants, notes => Value::from_iter(notes.iter().map(Note::value)) }
         };
         let index = KINDS.map(|(kind, class, sign, heading)| {
-            let noted = self.lines.iter().zip(1usize..).filter(|(line, _)| line.notes.iter().any(|it| it.kind == kind));
+            let noted =
+                self.lines.iter().zip(1usize..).filter(|(line, _)| line.notes.iter().any(|note| note.kind == kind));
             context! { class, sign, heading, lines => Value::from_iter(noted.map(|(_, number)| number)) }
         });
         let values = context! {

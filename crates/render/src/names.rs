@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
 /// Hands out names that are safe in a path and a URL on any system, each once.
 #[derive(Default)]
 pub(crate) struct Names {
@@ -39,12 +41,8 @@ fn safe(wish: &str) -> String {
 
 /// A relative path and its anchor, percent-encoded so that it cannot name a scheme or a host.
 pub(crate) fn href(target: &str) -> String {
-    let encode = |text: &str| -> String {
-        let plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_./".contains(&byte);
-        text.bytes()
-            .map(|byte| if plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") })
-            .collect()
-    };
+    const UNSAFE: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'/');
+    let encode = |text| utf8_percent_encode(text, UNSAFE).to_string();
     let target = target.trim_start_matches('/');
     match target.rsplit_once('#') {
         Some((path, anchor)) => format!("{}#{}", encode(path), encode(anchor)),

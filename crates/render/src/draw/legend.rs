@@ -1,10 +1,8 @@
 //! Legends, set in rows above a figure. plotters sets its legend in one column inside a chart, where it hides values
 //! and cannot serve several panels.
 
-use plotters::prelude::*;
-
 use super::text::{self, HPos, NORMAL, font};
-use super::{Drawn, Element, Pen, Point, Sheet, mark};
+use super::{Drawn, Element, Pen, Point, Sheet};
 
 #[derive(Default)]
 pub(crate) struct Legend {
@@ -26,17 +24,6 @@ impl Legend {
     pub(crate) fn add_line(&mut self, name: &str, pen: Pen, mark: Option<Element>) {
         let sample = pen.line([(-15.0, 0.0), (15.0, 0.0)]).into_iter().chain(mark);
         self.entries.push((name.to_owned(), sample.collect(), 30.0));
-    }
-
-    pub(crate) fn add_fill(&mut self, name: &str, colour: RGBColor) {
-        self.add(name, [Rectangle::new(Self::SQUARE, colour.filled()).into_dyn()]);
-    }
-
-    /// Adds an entry for each kind of comparison, in the order of their shapes.
-    pub(crate) fn add_comparisons(&mut self, labels: &[&str]) {
-        for (index, label) in labels.iter().enumerate() {
-            self.add(label, [mark::comparison(index, Self::CENTRE, 3.5)]);
-        }
     }
 
     /// Draws the entries that have a name above all that is on the sheet, in rows from zero to `room`.

@@ -55,9 +55,13 @@ pub(crate) fn widest(texts: impl IntoIterator<Item = impl AsRef<str>>, size: f64
     texts.into_iter().map(|text| width(text.as_ref(), size)).fold(0.0, f64::max)
 }
 
-/// The parts of `text` after which a line may end.
+/// The parts of `text` after which a line may end. A slash after a capital, as in "MC/DC", is within a word.
 pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split_inclusive([' ', '-', '_', '/'])
+    let mut before = ' ';
+    text.split_inclusive(move |character| {
+        let after_capital = std::mem::replace(&mut before, character).is_uppercase();
+        matches!(character, ' ' | '-' | '_') || (character == '/' && !after_capital)
+    })
 }
 
 /// `text` in at most `most` lines no wider than `room`. If it needs more, the last loses its middle, since long
@@ -127,6 +131,7 @@ mod tests {
         assert_eq!(wrap("S1\r\nr = 1", 12.0, 200.0, 3), "S1\nr = 1");
         assert_eq!(wrap("0123456789", 12.0, 31.0, 3), "0123\n4567\n89");
         assert_eq!(wrap("0123456789", 12.0, 45.0, 1), "01…89");
+        assert_eq!(wrap("on MC/DC a/bcd", 12.0, 58.0, 3), "on\nMC/DC a/\nbcd");
         assert!(wrap(" ", 12.0, 45.0, 2).is_empty());
     }
 }

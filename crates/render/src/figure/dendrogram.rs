@@ -2,8 +2,8 @@
 
 use plotters::prelude::*;
 
-use super::Axis;
 use super::chart::{self, Look, Scale};
+use super::{Axis, strings};
 use crate::draw::palette::{self, GREY, INK};
 use crate::draw::text::{self, HPos, NORMAL, font};
 use crate::draw::{Drawn, Legend, Pen, Sheet};
@@ -27,7 +27,7 @@ impl Dendrogram {
     ) -> Self {
         Self {
             axis,
-            leaves: leaves.into_iter().map(Into::into).collect(),
+            leaves: strings(leaves),
             merges: merges.into_iter().collect(),
             threshold: None,
             clusters: Vec::new(),

@@ -1,4 +1,4 @@
-//! Control-flow graphs.
+//! Control-flow graphs. plotters has no graphs, so they are made of its lines and polygons, placed in pixels.
 
 use plotters::prelude::*;
 
@@ -48,6 +48,8 @@ impl FlowGraph {
 const SIDE: f64 = 11.0;
 const LOOP: f64 = 20.0;
 const ARROW: f64 = 7.0;
+/// The heights of the corners that make up a rounded side.
+const ARC: [f64; 9] = [-1.0, -0.92, -0.71, -0.38, 0.0, 0.38, 0.71, 0.92, 1.0];
 
 /// A node's or an edge's wrapped text, and the box around it.
 struct Label {
@@ -151,23 +153,10 @@ impl NodeShape {
 
     fn draw(self, sheet: &Sheet, (x, y): Point, (width, height): Point) -> Drawn {
         // The right side from the top down, as shares of `SIDE` and of half the height.
-        let (side, fill): (&[Point], _) = match self {
-            Self::Statement => (&[(0.0, -1.0), (0.0, 1.0)], palette::tint(palette::series(0), 0.9)),
-            Self::Decision => (&[(0.0, -1.0), (1.0, 0.0), (0.0, 1.0)], palette::tint(palette::series(1), 0.8)),
-            Self::Terminal => (
-                &[
-                    (0.0, -1.0),
-                    (0.38, -0.92),
-                    (0.71, -0.71),
-                    (0.92, -0.38),
-                    (1.0, 0.0),
-                    (0.92, 0.38),
-                    (0.71, 0.71),
-                    (0.38, 0.92),
-                    (0.0, 1.0),
-                ],
-                GRID,
-            ),
+        let (side, fill) = match self {
+            Self::Statement => (vec![(0.0, -1.0), (0.0, 1.0)], palette::tint(palette::series(0), 0.9)),
+            Self::Decision => (vec![(0.0, -1.0), (1.0, 0.0), (0.0, 1.0)], palette::tint(palette::series(1), 0.8)),
+            Self::Terminal => (ARC.map(|down| ((1.0 - down * down).sqrt(), down)).to_vec(), GRID),
         };
         let half = |turn: f64| {
             side.iter().map(move |(out, down)| (x + turn * (width / 2.0 + out * SIDE), y + turn * down * height / 2.0))

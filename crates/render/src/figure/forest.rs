@@ -1,11 +1,10 @@
 //! Forest plots: estimates and their intervals, one row for each claim.
 
 use plotters::prelude::*;
-use suitelab_model::distinct;
 
-use super::axis::Axis;
 use super::chart::{self, Chart, Scale};
-use super::values::{bounded, extent, finite, one_each, position, strings};
+use super::series::{Keys, Series};
+use super::{Axis, strings};
 use crate::draw::palette::{self, GREY, GRID};
 use crate::draw::text::{self, HPos, LARGE, NORMAL, SMALL, font};
 use crate::draw::{Drawn, Legend, Pen, Sheet, mark, units};
@@ -29,7 +28,7 @@ pub struct ForestBlock {
     axis: Axis,
     rows: Vec<String>,
     panels: Vec<(String, Vec<ForestSeries>)>,
-    marks: Vec<(String, Vec<Option<f64>>)>,
+    marks: Vec<ForestSeries>,
 }
 
 impl ForestBlock {
@@ -48,32 +47,13 @@ impl ForestBlock {
     /// Adds a hollow mark in each row of every panel, such as a printed value.
     #[must_use]
     pub fn marks(mut self, label: impl Into<String>, values: impl IntoIterator<Item = impl Into<Option<f64>>>) -> Self {
-        self.marks.push((label.into(), finite(values)));
+        self.marks.push(ForestSeries::new(label, values));
         self
     }
 }
 
 /// One estimate in each row.
-#[derive(Clone, Debug)]
-pub struct ForestSeries {
-    name: String,
-    estimates: Vec<Option<f64>>,
-    intervals: Option<Vec<Option<(f64, f64)>>>,
-}
-
-impl ForestSeries {
-    /// One estimate for each row. `None` and values that are not finite are shown as missing.
-    pub fn new(name: impl Into<String>, estimates: impl IntoIterator<Item = impl Into<Option<f64>>>) -> Self {
-        Self { name: name.into(), estimates: finite(estimates), intervals: None }
-    }
-
-    /// The low and high end of an interval for each row.
-    #[must_use]
-    pub fn intervals(mut self, intervals: impl IntoIterator<Item = impl Into<Option<(f64, f64)>>>) -> Self {
-        self.intervals = Some(bounded(intervals));
-        self
-    }
-}
+pub type ForestSeries = Series<f64>;
 
 /// The room for a row's name. With one narrow panel it fits a phone.
 const NAME_WIDTH: f64 = 140.0;
@@ -84,27 +64,13 @@ const GAP: f64 = 44.0;
 /// The height that a series, or a kind of mark, takes of a row.
 const LANE: f64 = 11.0;
 
-/// The distinct names in a plot, whose positions choose their colours and shapes.
-struct Keys<'a> {
-    series: Vec<&'a str>,
-    marks: Vec<&'a str>,
-}
-
 impl Forest {
     pub(super) fn draw(&self, sheet: &Sheet) -> Drawn {
-        self.blocks.iter().try_for_each(ForestBlock::check)?;
-        let keys = Keys {
-            series: distinct(self.blocks.iter().flat_map(ForestBlock::series).map(|series| series.name.as_str())),
-            marks: distinct(self.blocks.iter().flat_map(|block| &block.marks).map(|(label, _)| label.as_str())),
-        };
+        let series: Vec<_> = self.blocks.iter().flat_map(ForestBlock::series).collect();
+        let keys = Keys::new(&series, self.blocks.iter().flat_map(|block| &block.marks));
         let width = PANEL_WIDTHS[usize::from(self.blocks.iter().any(|block| block.panels.len() > 1))];
         self.blocks.iter().try_for_each(|block| block.draw(sheet, &keys, width))?;
-
-        let mut legend = Legend::default();
-        for (index, name) in keys.series.iter().enumerate() {
-            legend.add(name, [mark::filled(index, Legend::CENTRE, 4.0, palette::series(index))]);
-        }
-        legend.add_comparisons(&keys.marks);
+        let legend = keys.legend(|index| mark::filled(index, Legend::CENTRE, 4.0, palette::series(index)));
         legend.draw(sheet, NAME_WIDTH + PANEL_WIDTHS[1])
     }
 }
@@ -114,16 +80,9 @@ impl ForestBlock {
         self.panels.iter().flat_map(|(_, series)| series)
     }
 
-    fn check(&self) -> Drawn {
-        for series in self.series() {
-            let lengths = series.intervals.iter().map(Vec::len).chain([series.estimates.len()]);
-            one_each(&series.name, lengths, self.rows.len(), "rows")?;
-        }
-        self.marks.iter().try_for_each(|(label, values)| one_each(label, [values.len()], self.rows.len(), "rows"))
-    }
-
     /// Draws the block under all that is on the sheet. `width` is that of each panel.
     fn draw(&self, sheet: &Sheet, keys: &Keys, width: f64) -> Drawn {
+        self.series().chain(&self.marks).try_for_each(|series| series.check(self.rows.len(), "rows"))?;
         let left = |panel: usize| NAME_WIDTH + 8.0 + panel as f64 * (width + GAP);
         let right = left(self.panels.len().max(1)) - GAP;
         let heading = text::wrap(&self.axis.label, LARGE, right, 3);
@@ -142,8 +101,7 @@ impl ForestBlock {
             sheet.text(name, (0.0, y + pitch / 2.0), font(NORMAL, HPos::Left))?;
         }
 
-        let marks = self.marks.iter().flat_map(|(_, values)| values).flatten().copied();
-        let values = self.series().flat_map(|series| extent(&series.estimates, &series.intervals)).chain(marks);
+        let values = self.series().chain(&self.marks).flat_map(Series::extent);
         let (x, rows) = (self.axis.scale(values, width).title(""), names.len().max(1) as f64);
         let lane = |row: usize, index: usize| row as f64 + 0.5 + (index as f64 - (lanes - 1.0) / 2.0) * LANE / pitch;
         for (panel, (title, series)) in self.panels.iter().enumerate() {
@@ -152,11 +110,10 @@ impl ForestBlock {
             let mut chart = chart::draw(sheet, (left(panel), top), x.clone(), Scale::new(rows..0.0, rows * pitch))?;
             chart.draw_series(Pen::solid(GREY, 1.2).line([(0.0, 0.0), (0.0, rows)]))?;
             for (index, series) in series.iter().enumerate() {
-                series.draw(sheet, &mut chart, position(&keys.series, &series.name), |row| lane(row, index))?;
+                series.draw_estimates(sheet, &mut chart, keys, |row| lane(row, index))?;
             }
-            for (index, (label, values)) in self.marks.iter().enumerate() {
-                let points = (0..names.len()).filter_map(|row| Some((values[row]?, lane(row, most_series + index))));
-                chart.draw_series(points.map(|at| mark::comparison(position(&keys.marks, label), at, 3.5)))?;
+            for (index, marks) in self.marks.iter().enumerate() {
+                keys.draw_marks(&mut chart, marks, 3.5, |row, x| (x, lane(row, most_series + index)))?;
             }
         }
         Ok(())
@@ -164,12 +121,12 @@ impl ForestBlock {
 }
 
 impl ForestSeries {
-    /// Draws the estimates in the colour and shape `index`. `lane` gives the series' place in a row.
-    fn draw(&self, sheet: &Sheet, chart: &mut Chart, index: usize, lane: impl Fn(usize) -> f64) -> Drawn {
-        let colour = palette::series(index);
-        for (row, &estimate) in self.estimates.iter().enumerate() {
+    /// `lane` gives the series' place in a row.
+    fn draw_estimates(&self, sheet: &Sheet, chart: &mut Chart, keys: &Keys, lane: impl Fn(usize) -> f64) -> Drawn {
+        let (index, colour) = (keys.index(&self.name), keys.colour(&self.name));
+        for (row, &estimate) in self.values.iter().enumerate() {
             let y = lane(row);
-            if let Some((low, high)) = self.intervals.as_ref().and_then(|intervals| intervals[row]) {
+            if let Some((low, high)) = self.intervals[row] {
                 let (style, cap) = (Pen::solid(colour, 1.5).style.filled(), units(5.0) as u32);
                 chart.draw_series([ErrorBar::new_horizontal(y, low, estimate.unwrap_or(low), high, style, cap)])?;
             }
@@ -182,6 +139,6 @@ impl ForestSeries {
                 sheet.text("n/a", (right + 14.0, y), font(SMALL, HPos::Left))?;
             }
         }
-        Ok(())
+        self.marks.iter().try_for_each(|marks| keys.draw_marks(chart, marks, 3.5, |row, x| (x, lane(row))))
     }
 }

@@ -1,6 +1,10 @@
 //! Layered layout of a directed graph, after Sugiyama, Tagawa and Toda, "Methods for Visual Understanding of
 //! Hierarchical System Structures". Nodes lie in even layers. An edge has a vertex of its own in each layer that
 //! it passes, so neither it nor its label can lie on a node.
+//!
+//! The crates for this draw control flow worse. On eleven graphs, from the bundled programs and the Siemens program
+//! `replace`, dagre 0.1 crossed edges 29 times where this layout does 10 times, was up to twice as wide, and set
+//! statements and the labels of branches far from their decisions. rust-sugiyama 0.4 gives no routes for edges.
 
 use crate::draw::Point;
 

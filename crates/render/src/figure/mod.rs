@@ -13,9 +13,9 @@ mod heat;
 mod layers;
 mod ranks;
 mod scatter;
+mod series;
 #[cfg(test)]
 mod tests;
-mod values;
 
 use suitelab_model::{Error, Result};
 
@@ -28,66 +28,39 @@ pub use curves::{Curve, Curves};
 pub use dendrogram::Dendrogram;
 pub use flow::{FlowGraph, NodeShape};
 pub use forest::{Forest, ForestBlock, ForestSeries};
+pub use groups::{Grouped, Panel};
 pub use heat::HeatMap;
 pub use ranks::CriticalDifference;
 pub use scatter::{Scatter, ScatterPoint, ScatterSeries};
+pub use series::Series;
 
-/// Any figure. Each kind converts with `into()`.
-#[derive(Clone, Debug)]
-pub enum Figure {
-    /// Grouped bars.
-    Bars(BarChart),
-    /// Fault-detection curves.
-    Curves(Curves),
-    /// A hierarchical clustering.
-    Dendrogram(Dendrogram),
-    /// A control-flow graph.
-    Flow(FlowGraph),
-    /// Box plots.
-    Boxes(BoxPlot),
-    /// A heat map.
-    Heat(HeatMap),
-    /// A critical-difference diagram.
-    Ranks(CriticalDifference),
-    /// A scatter plot.
-    Scatter(Scatter),
-    /// A forest plot.
-    Forest(Forest),
-}
-
-impl Figure {
-    /// The figure as an SVG document that needs no other file.
-    pub fn to_svg(&self) -> Result<String> {
-        Ok(self.draw()?.text)
-    }
-
-    pub(crate) fn draw(&self) -> Result<Svg> {
-        let sheet = Sheet::default();
-        match self {
-            Self::Bars(chart) => chart.draw(&sheet),
-            Self::Curves(curves) => curves.draw(&sheet),
-            Self::Dendrogram(dendrogram) => dendrogram.draw(&sheet),
-            Self::Flow(graph) => graph.draw(&sheet),
-            Self::Boxes(plot) => plot.draw(&sheet),
-            Self::Heat(map) => map.draw(&sheet),
-            Self::Ranks(diagram) => diagram.draw(&sheet),
-            Self::Scatter(plot) => plot.draw(&sheet),
-            Self::Forest(plot) => plot.draw(&sheet),
-        }
-        .map_err(Error::system)?;
-        Ok(sheet.finish())
-    }
-}
-
+/// Declares `Figure`, with a variant for each type that has a method `draw`.
 macro_rules! kinds {
-    ($($variant:ident($kind:ty)),*) => {$(
-        impl From<$kind> for Figure {
-            fn from(figure: $kind) -> Self {
-                Self::$variant(figure)
+    ($($kind:ident),*) => {
+        /// Any figure. Each kind converts with `into()`.
+        #[derive(Clone, Debug)]
+        pub enum Figure {
+            $(#[doc = concat!("A [`", stringify!($kind), "`].")] $kind($kind)),*
+        }
+
+        impl Figure {
+            pub(crate) fn draw(&self) -> Result<Svg> {
+                let sheet = Sheet::default();
+                match self { $(Self::$kind(figure) => figure.draw(&sheet)),* }.map_err(Error::system)?;
+                Ok(sheet.finish())
             }
         }
-    )*};
+
+        $(impl From<$kind> for Figure {
+            fn from(figure: $kind) -> Self {
+                Self::$kind(figure)
+            }
+        })*
+    };
 }
 
-kinds!(Bars(BarChart), Curves(Curves), Dendrogram(Dendrogram), Flow(FlowGraph), Boxes(BoxPlot), Heat(HeatMap));
-kinds!(Ranks(CriticalDifference), Scatter(Scatter), Forest(Forest));
+kinds!(BarChart, BoxPlot, CriticalDifference, Curves, Dendrogram, FlowGraph, Forest, HeatMap, Scatter);
+
+fn strings(names: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
+    names.into_iter().map(Into::into).collect()
+}

@@ -2,7 +2,8 @@
 
 mod plot;
 
-use super::values::{finite, strings};
+use super::series::finite;
+use super::strings;
 
 /// A matrix with a colour for each cell. Rows and columns too close to be named all are named at even steps.
 #[derive(Clone, Debug)]

@@ -33,35 +33,19 @@ impl Scatter {
 pub struct ScatterSeries {
     name: String,
     points: Vec<ScatterPoint>,
-    style: Style,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Style {
-    Points,
-    Joined,
-    Line,
+    is_line: bool,
 }
 
 impl ScatterSeries {
     /// A marker at each point. A pair `(x, y)` is a point.
     pub fn new(name: impl Into<String>, points: impl IntoIterator<Item = impl Into<ScatterPoint>>) -> Self {
-        Self { name: name.into(), points: points.into_iter().map(Into::into).collect(), style: Style::Points }
+        Self { name: name.into(), points: points.into_iter().map(Into::into).collect(), is_line: false }
     }
 
     /// A dashed line through the points in the order given, without markers: a baseline, or a front over the points
     /// of other series.
     pub fn line(name: impl Into<String>, points: impl IntoIterator<Item = impl Into<ScatterPoint>>) -> Self {
-        Self { style: Style::Line, ..Self::new(name, points) }
-    }
-
-    /// Joins the markers in the order given.
-    #[must_use]
-    pub fn joined(mut self) -> Self {
-        if self.style == Style::Points {
-            self.style = Style::Joined;
-        }
-        self
+        Self { is_line: true, ..Self::new(name, points) }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Draws a scatter plot.
 
 use super::labels::Space;
-use super::{Scatter, ScatterPoint, ScatterSeries, Style};
+use super::{Scatter, ScatterPoint, ScatterSeries};
 use crate::draw::palette::{self, INK};
 use crate::draw::text::{HPos, SMALL, font};
 use crate::draw::{Drawn, Legend, Pen, Point, Sheet, mark};
@@ -22,22 +22,15 @@ impl Scatter {
         let y = self.y.fitted_scale(values().map(|at| at.1), HEIGHT).with_margin(MARGIN);
         let mut chart = chart::draw(sheet, (0.0, 0.0), x, y)?;
 
-        let (unmarked, marked): (Vec<_>, Vec<_>) = self.series.iter().partition(|series| series.style == Style::Line);
+        let (unmarked, marked): (Vec<_>, Vec<_>) = self.series.iter().partition(|series| series.is_line);
         let (mut legend, mut lines, mut points) = (Legend::default(), Vec::new(), Vec::new());
         for (index, series) in marked.iter().enumerate() {
-            let sample = mark::filled(index, Legend::CENTRE, 4.0, palette::series(index));
+            legend.add(&series.name, [mark::filled(index, Legend::CENTRE, 4.0, palette::series(index))]);
             points.extend(series.points.iter().map(|point| (index, point)));
-            if series.style == Style::Joined {
-                let pen = Pen::solid(palette::series(index), 1.5);
-                lines.push((pen, series.values()));
-                legend.add_line(&series.name, pen, Some(sample));
-            } else {
-                legend.add(&series.name, [sample]);
-            }
         }
         for (index, series) in unmarked.iter().enumerate() {
             let pen = Pen::dashed(INK, 1.2, index);
-            lines.push((pen, series.values()));
+            lines.push((pen, series.points.iter().map(|point| point.at).collect()));
             legend.add_line(&series.name, pen, None);
         }
         let companions: Vec<_> =
@@ -93,10 +86,6 @@ impl ScatterSeries {
             return Ok(());
         }
         Err(format!("series \"{}\" has a value that is not a finite number", self.name).into())
-    }
-
-    fn values(&self) -> Vec<(f64, f64)> {
-        self.points.iter().map(|point| point.at).collect()
     }
 
     /// Every pair of values that the axes must hold.

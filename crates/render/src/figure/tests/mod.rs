@@ -10,10 +10,14 @@ use proptest::test_runner::RngSeed;
 use self::drawing::Drawing;
 use super::*;
 use crate::draw::palette::{self, GREY, INK};
+use crate::draw::{Bounds, Point};
 
 /// The centre of the first text that reads `wanted`.
-fn centre(drawing: &Drawing, wanted: &str) -> (f64, f64) {
-    let (_, at) = drawing.texts.iter().find(|(text, _)| text == wanted).expect(wanted);
+fn centre(drawing: &Drawing, wanted: &str) -> Point {
+    middle(drawing.texts.iter().find(|(text, _)| text == wanted).expect(wanted).1)
+}
+
+fn middle(at: Bounds) -> Point {
     ((at.left + at.right) / 2.0, (at.top + at.bottom) / 2.0)
 }
 
@@ -23,7 +27,7 @@ fn near(a: f64, b: f64) -> bool {
 }
 
 fn check_legible(figure: impl Into<Figure>) -> Drawing {
-    let drawing = Drawing::read(&figure.into().to_svg().unwrap());
+    let drawing = Drawing::read(&figure.into().draw().unwrap().text);
     let (width, height) = (drawing.tree.size().width().into(), drawing.tree.size().height().into());
     for (index, (first, a)) in drawing.texts.iter().enumerate() {
         assert!(0.0 < a.left && a.right < width && 0.0 < a.top && a.bottom < height, "{first:?} is clipped");
@@ -84,11 +88,22 @@ fn a_loop_runs_down_and_returns_by_a_back_edge_with_the_exit_last() {
 }
 
 #[test]
-fn values_that_do_not_fit_together_are_errors() {
+fn values_that_cannot_be_drawn_are_errors() {
     let axis = || Axis::new("");
     let mut graph = FlowGraph::new();
     graph.edge(0, 1, "");
-    let figures: [Figure; 7] = [
+    let boxes = |five| BoxPlot::new(["a"], [BoxPanel::new(axis(), [BoxSeries::new("s", [BoxSummary::new(five)])])]);
+    let figures: [Figure; 17] = [
+        boxes([0.0, 3.0, 2.0, 4.0, 5.0]).into(),
+        boxes([f64::NAN; 5]).into(),
+        BoxPlot::new(["a", "b"], [BoxPanel::new(axis(), [BoxSeries::new("s", [None])])]).into(),
+        HeatMap::numbers(["r"], ["a", "b"], "", [[1.0]]).into(),
+        HeatMap::classes(["r"], ["a"], ["only"], [[1]]).into(),
+        CriticalDifference::new([("a", 0.5)], 1.0).into(),
+        CriticalDifference::new([("a", 1.0)], f64::NAN).into(),
+        Scatter::new(axis(), axis(), [ScatterSeries::new("s", [(1.0, f64::INFINITY)])]).into(),
+        Forest::new([ForestBlock::new(axis(), ["a"]).panel("", [ForestSeries::new("s", [1.0, 2.0])])]).into(),
+        Forest::new([ForestBlock::new(axis(), ["a"]).marks("m", [0.0; 0])]).into(),
         BarChart::new(["a"], [BarPanel::new(axis(), [BarSeries::new("s", [1.0, 2.0])])]).into(),
         BarChart::new(["a"], [BarPanel::new(axis(), [BarSeries::new("s", [1.0]).marks("m", [0.0; 0])])]).into(),
         Curves::new("", axis(), [Curve::new("c", [f64::NAN])]).into(),
@@ -97,7 +112,7 @@ fn values_that_do_not_fit_together_are_errors() {
         Dendrogram::new(axis(), ["a"], []).cluster("c", [1]).into(),
         graph.into(),
     ];
-    figures.iter().for_each(|figure| assert!(figure.to_svg().is_err(), "{figure:?}"));
+    figures.iter().for_each(|figure| assert!(figure.draw().is_err(), "{figure:?}"));
 }
 
 fn name() -> impl Strategy<Value = String> {
@@ -108,10 +123,12 @@ fn value() -> impl Strategy<Value = Option<f64>> {
     prop_oneof![Just(None), Just(Some(0.0)), (-30.0..100.0).prop_map(Some), (0.0..1e6).prop_map(Some)]
 }
 
+fn cases() -> ProptestConfig {
+    ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(2018), failure_persistence: None, ..Default::default() }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 48, rng_seed: RngSeed::Fixed(2018), failure_persistence: None, ..ProptestConfig::default()
-    })]
+    #![proptest_config(cases())]
 
     #[test]
     fn bar_labels_never_overlap(

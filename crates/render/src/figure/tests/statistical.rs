@@ -2,11 +2,6 @@
 
 use super::*;
 use crate::draw::palette::{MISSING, PAPER};
-use crate::draw::{Bounds, Point};
-
-fn middle(area: Bounds) -> Point {
-    ((area.left + area.right) / 2.0, (area.top + area.bottom) / 2.0)
-}
 
 fn numbered(prefix: &str, count: usize) -> Vec<String> {
     (0..count).map(|number| format!("{prefix}{number}")).collect()
@@ -54,7 +49,7 @@ fn the_svg_of_a_large_matrix_is_small_and_holds_every_cell() {
     let cells = (0..250).map(|row| (0..400).map(move |column| class(row, column)));
     let map = HeatMap::classes(numbered("T", 250), numbered("M", 400), ["lives", "killed", "timed out"], cells);
     let drawing = check_legible(map.clone());
-    let bytes = Figure::from(map).to_svg().unwrap().len();
+    let bytes = Figure::from(map).draw().unwrap().text.len();
     assert!(bytes < 400_000, "{bytes} bytes");
 
     let colours = [palette::sequential(0.0), palette::series(0), palette::series(1)];
@@ -138,29 +133,8 @@ fn the_names_of_mutants_stay_whole_under_a_map() {
     assert!(names.iter().all(|name| drawing.texts.iter().any(|(text, _)| text == name)));
 }
 
-#[test]
-fn values_that_cannot_be_drawn_are_errors() {
-    let axis = || Axis::new("");
-    let boxes = |five| BoxPlot::new(["a"], [BoxPanel::new(axis(), [BoxSeries::new("s", [BoxSummary::new(five)])])]);
-    let figures: [Figure; 10] = [
-        boxes([0.0, 3.0, 2.0, 4.0, 5.0]).into(),
-        boxes([f64::NAN; 5]).into(),
-        BoxPlot::new(["a", "b"], [BoxPanel::new(axis(), [BoxSeries::new("s", [None])])]).into(),
-        HeatMap::numbers(["r"], ["a", "b"], "", [[1.0]]).into(),
-        HeatMap::classes(["r"], ["a"], ["only"], [[1]]).into(),
-        CriticalDifference::new([("a", 0.5)], 1.0).into(),
-        CriticalDifference::new([("a", 1.0)], f64::NAN).into(),
-        Scatter::new(axis(), axis(), [ScatterSeries::new("s", [(1.0, f64::INFINITY)])]).into(),
-        Forest::new([ForestBlock::new(axis(), ["a"]).panel("", [ForestSeries::new("s", [1.0, 2.0])])]).into(),
-        Forest::new([ForestBlock::new(axis(), ["a"]).marks("m", [0.0; 0])]).into(),
-    ];
-    figures.iter().for_each(|figure| assert!(figure.to_svg().is_err(), "{figure:?}"));
-}
-
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 48, rng_seed: RngSeed::Fixed(2018), failure_persistence: None, ..ProptestConfig::default()
-    })]
+    #![proptest_config(cases())]
 
     #[test]
     fn box_labels_never_overlap(

@@ -1,44 +1,56 @@
-//! Draws a bar chart.
+//! Grouped bar charts, in one or more panels over the same categories.
 
 use plotters::prelude::*;
 use suitelab_model::distinct;
 
-use super::{BarChart, BarPanel, BarSeries};
+use super::chart::{self, Chart};
+use super::groups::{Grouped, Groups, LABELLED_PITCH, Panel};
+use super::series::{Series, position};
 use crate::cell::fixed;
 use crate::draw::palette::{GREY, INK};
 use crate::draw::text::{self, HPos, SMALL, font};
 use crate::draw::{Drawn, Legend, Pen, Sheet, mark};
-use crate::figure::chart::{self, Chart};
-use crate::figure::groups::{Groups, LABELLED_PITCH};
-use crate::figure::values::{extent, one_each, position};
+
+/// A group of bars for each category.
+pub type BarChart = Grouped<f64>;
+/// The bars of one quantity.
+pub type BarPanel = Panel<f64>;
+/// One bar in each category.
+pub type BarSeries = Series<f64>;
 
 impl BarChart {
-    pub(crate) fn draw(&self, sheet: &Sheet) -> Drawn {
-        let series = || self.panels.iter().flat_map(|panel| &panel.series);
-        series().try_for_each(|series| series.check(self.categories.len()))?;
-        let keys = self.panels.iter().map(|panel| panel.series.iter().map(|bars| (&*bars.name, &bars.marks)).collect());
-        let groups = Groups::new(&self.categories, keys.collect(), 6.0);
+    pub(super) fn draw(&self, sheet: &Sheet) -> Drawn {
+        let groups = self.lay_out(6.0)?;
         let references = distinct(self.panels.iter().flat_map(|panel| &panel.references).map(|(label, _)| &**label));
         let pen = |label: &str| Pen::dashed(INK, 1.2, position(&references, label));
 
         for panel in &self.panels {
             let mut chart = panel.draw(sheet, &groups, if self.panels.len() > 1 { 180.0 } else { 250.0 })?;
-            panel.references().try_for_each(|(label, value)| chart::draw_level(&mut chart, *value, pen(label)))?;
+            panel.references.iter().try_for_each(|(label, value)| chart::draw_level(&mut chart, *value, pen(label)))?;
         }
-        groups.draw_names(sheet, &self.category_label)?;
 
-        let mut legend = groups.legend();
+        let mut legend = self.draw_categories(sheet, &groups)?;
         references.iter().for_each(|label| legend.add_line(label, pen(label), None));
-        if groups.pitch < LABELLED_PITCH && series().any(|series| series.values.contains(&None)) {
+        if groups.pitch < LABELLED_PITCH && self.values().any(Option::is_none) {
             legend.add("no value", [mark::missing(Legend::CENTRE, 3.0)]);
         }
-        legend.draw(sheet, groups.scale().length)
+        legend.draw(sheet, groups.scale.length)
     }
 }
 
 impl BarPanel {
-    fn references(&self) -> impl Iterator<Item = &(String, f64)> {
-        self.references.iter().filter(|(_, value)| value.is_finite())
+    /// The decimals of the values that are written on the bars; one unless told.
+    #[must_use]
+    pub fn digits(mut self, digits: usize) -> Self {
+        self.digits = digits;
+        self
+    }
+
+    /// Adds a dashed line across the panel, named in the legend, if `value` is finite.
+    #[must_use]
+    pub fn reference(mut self, label: impl Into<String>, value: f64) -> Self {
+        self.references.extend(value.is_finite().then(|| (label.into(), value)));
+        self
     }
 
     /// Draws the panel under all that is on the sheet.
@@ -48,27 +60,26 @@ impl BarPanel {
         let upward = labelled && widest > if self.series.len() == 1 { groups.slot - 2.0 } else { groups.pitch };
         let top = sheet.bounds().bottom + 20.0 + if upward { widest } else { SMALL };
 
-        let marks = || self.series.iter().flat_map(|series| &series.marks).flat_map(|(_, values)| values).flatten();
-        let comparisons = || marks().chain(self.references().map(|(_, value)| value)).copied();
-        let values = self.series.iter().flat_map(|series| extent(&series.values, &series.intervals));
-        let y = self.axis.scale(values.chain(comparisons()), height);
-        let mut chart = chart::draw(sheet, (0.0, top.round()), groups.scale(), y)?;
+        let references = self.references.iter().map(|(_, value)| *value);
+        let y = self.axis.scale(self.series.iter().flat_map(Series::extent).chain(references), height);
+        let mut chart = chart::draw(sheet, (0.0, top.round()), groups.scale.clone(), y)?;
         chart::draw_level(&mut chart, 0.0, Pen::solid(GREY, 1.0))?;
         // A value would be read as a mark's beside it, and a reference line would strike it through. So with
         // either, the values move to a row above the plot.
-        let in_row = comparisons().next().is_some();
+        let in_row = !self.references.is_empty() || self.series.iter().flat_map(Series::marked_values).count() > 0;
 
         for (index, series) in self.series.iter().enumerate() {
             let x = |category| groups.x(category, index, self.series.len());
-            for (category, &value) in series.values.iter().enumerate() {
-                let interval = series.intervals.as_ref().and_then(|intervals| intervals[category]);
+            for (category, (&value, &interval)) in series.values.iter().zip(&series.intervals).enumerate() {
                 let bar = Bar { x: x(category), value, interval };
-                bar.draw(sheet, &mut chart, groups, groups.colour(&series.name))?;
+                bar.draw(sheet, &mut chart, groups, groups.keys.colour(&series.name))?;
                 if labelled {
                     bar.write(sheet, &chart, &self.label(value), in_row, upward)?;
                 }
             }
-            groups.draw_marks(&mut chart, &series.marks, x, groups.pitch * 0.36)?;
+            for marks in &series.marks {
+                groups.keys.draw_marks(&mut chart, marks, groups.pitch * 0.36, |category, y| (x(category), y))?;
+            }
         }
         Ok(chart)
     }
@@ -80,14 +91,6 @@ impl BarPanel {
             Some(value) if value.abs() >= 1e9 => format!("{value:.2e}"),
             Some(value) => fixed(value, self.digits),
         }
-    }
-}
-
-impl BarSeries {
-    fn check(&self, categories: usize) -> Drawn {
-        let marks = self.marks.iter().map(|(_, values)| values.len());
-        let lengths = marks.chain([self.values.len()]).chain(self.intervals.as_ref().map(Vec::len));
-        one_each(&self.name, lengths, categories, "categories")
     }
 }
 
