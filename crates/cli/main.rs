@@ -4,6 +4,7 @@ mod bundled;
 mod compare;
 mod completions;
 mod engine;
+mod explain;
 mod export;
 mod import;
 mod init;
@@ -78,6 +79,9 @@ enum Command {
     /// Measure a C or C++ subject or a state machine: coverage, faults and mutants per test
     #[command(after_help = "Example:\n  suitelab measure subjects/triangle --out triangle-data")]
     Measure(measure::Measure),
+    /// Run one test on the original or on one mutant, and show why it counts as it does
+    #[command(after_help = "Example:\n  suitelab explain subjects/triangle --test smallest --mutant F1")]
+    Explain(explain::Explain),
     /// Make a dataset from another tool's files
     #[command(after_help = "Example:\n  suitelab import orlib scp41.txt --out scp41")]
     Import(import::Import),
@@ -133,6 +137,7 @@ fn execute(arguments: &Arguments) -> Result<Output> {
         Command::Report(command) => command.execute(),
         Command::List => Ok(list::execute()),
         Command::Measure(command) => command.execute(&progress),
+        Command::Explain(command) => command.execute(),
         Command::Import(command) => command.execute(),
         Command::Export(command) => command.execute(),
         Command::Reduce(command) => command.execute(Task::Reduce),

@@ -35,7 +35,9 @@ pub(crate) struct Measure {
 impl Measure {
     pub(crate) fn execute(&self, progress: &dyn Progress) -> Result<Output> {
         Files::check_writable(&self.out)?;
-        let mut engine = self.engine.engine();
+        let mut engine = self.engine.engine(&self.out, None);
+        // A model is measured without the engine.
+        engine.options.remove_stale_log();
         engine.options.audit = self.audit.map_or(0, NonZeroUsize::get);
         engine.options.sample = self.sample.map(SampleSize::Count);
         let source = Source::to_measure(&self.subject)?;

@@ -24,7 +24,8 @@ pub(crate) struct Reproduce {
 impl Reproduce {
     pub(crate) fn execute(&self, progress: &dyn Progress) -> Result<Output> {
         let bundle = Unpacked::new()?;
-        let studies = replication::run(&bundle.experiments(), &self.out, &self.engine.engine(), progress)?;
+        let studies =
+            replication::run(&bundle.experiments(), &self.out, &self.engine.engine(&self.out, None), progress)?;
         Ok(closing_lines(Tally::of(&studies), &self.out))
     }
 }

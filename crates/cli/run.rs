@@ -42,7 +42,7 @@ enum Executor {
 impl Run {
     pub(crate) fn execute(&self, progress: &dyn Progress) -> Result<Output> {
         let run = self.target.load()?;
-        let (out, engine) = (run.out.clone(), self.engine.engine());
+        let (out, engine) = (run.out.clone(), self.engine.engine(&run.out, self.shard));
         if let Some(shard) = self.shard {
             let round = if self.trials { Round::Second } else { Round::First };
             return Ok(describe(shard, in_shards(run)?.execute(shard, round, &engine, progress)?));

@@ -2,6 +2,7 @@
 
 mod caveats;
 mod compare;
+mod explain;
 mod failed_writes;
 mod folders;
 mod import;

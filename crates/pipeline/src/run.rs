@@ -47,7 +47,7 @@ fn load_all(sources: &[(&SourceEntry, Source)], engine: &Engine, progress: &dyn 
     let programs: Vec<_> = sources.iter().filter_map(|(_, source)| source.program().cloned()).collect();
     let mut measured = engine.measure(&programs, progress)?.into_iter();
     let load = |(entry, source): &(&SourceEntry, Source)| match source.program().and_then(|_| measured.next()) {
-        Some((dataset, _)) => Ok(Subject::new(&entry.name, dataset)),
+        Some(measurement) => Ok(Subject::new(&entry.name, measurement.dataset)),
         None => source.load(&entry.name, engine, progress),
     };
     sources.iter().map(load).collect()

@@ -76,7 +76,7 @@ impl Source {
     pub fn load(&self, name: &str, engine: &Engine, progress: &dyn Progress) -> Result<Subject> {
         match self {
             Self::Program(path) => {
-                let (dataset, _) = engine.measure(std::slice::from_ref(path), progress)?.remove(0);
+                let dataset = engine.measure(std::slice::from_ref(path), progress)?.remove(0).dataset;
                 Ok(Subject::new(name, dataset))
             }
             Self::Model(dataset) | Self::Dataset(dataset) => Ok(Subject::new(name, dataset.clone())),

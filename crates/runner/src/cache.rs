@@ -3,15 +3,15 @@
 //! An entry is a dataset folder, named after everything that is known before preprocessing. Its
 //! seal lists the [`Inputs`] that the measurement then met, and holds a digest of them and the dataset.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
-use std::{env, fmt, fs};
+use std::{env, fmt, fs, io};
 
 use suitelab_formats::{FolderLock, dataset_files, read_dataset};
 use suitelab_model::{Dataset, Error, Result};
 
 use crate::compiler::Compiler;
+use crate::equivalence::ObjectCode;
 use crate::inputs::Inputs;
 use crate::{Options, Subject};
 
@@ -29,6 +29,14 @@ const COMPILER_VARIABLES: [&str; 10] = [
     "SOURCE_DATE_EPOCH",
 ];
 const SEAL: &str = "seal";
+const OBJECT_CODES: &str = "object_codes.json";
+
+/// What an entry holds.
+pub(crate) struct Measured {
+    pub(crate) dataset: Dataset,
+    pub(crate) object_codes: Vec<ObjectCode>,
+    pub(crate) inputs: Inputs,
+}
 
 /// The cache's usual folder: `$SUITELAB_CACHE`, else `suitelab` in the user's cache folder.
 pub fn default_cache() -> Option<PathBuf> {
@@ -41,8 +49,8 @@ pub fn default_cache() -> Option<PathBuf> {
 const ABSENT: &str = "-";
 
 /// A digest of the dataset and its inputs, and then a line for each input: its fingerprint and its path.
-fn seal(inputs: &Inputs, dataset: &Dataset) -> String {
-    let digest = blake3::keyed_hash(inputs.digest().as_bytes(), format!("{dataset:?}").as_bytes());
+fn seal(Measured { dataset, object_codes, inputs }: &Measured) -> String {
+    let digest = blake3::keyed_hash(inputs.digest().as_bytes(), format!("{dataset:?} {object_codes:?}").as_bytes());
     let line = |(file, fingerprint): (&PathBuf, &Option<String>)| {
         format!("{} {}\n", fingerprint.as_deref().unwrap_or(ABSENT), file.display())
     };
@@ -87,7 +95,7 @@ impl Entry {
     }
 
     /// The stored dataset with its inputs, unless it is missing, damaged, or from other inputs.
-    pub(crate) fn load(&self, subject: &Subject) -> Result<(Dataset, Inputs), Miss> {
+    pub(crate) fn load(&self, subject: &Subject) -> Result<Measured, Miss> {
         let stored = fs::read_to_string(self.folder.join(SEAL)).map_err(|error| match error.kind() {
             io::ErrorKind::InvalidData => Miss::Damaged,
             _ => Miss::NoEntry,
@@ -98,22 +106,26 @@ impl Entry {
         if let Some((_, file)) = listed.iter().find(|(fingerprint, file)| fingerprint_now(file) != *fingerprint) {
             return Err(Miss::Changed(file.into()));
         }
-        let dataset = read_dataset(&self.folder).ok().filter(|dataset| seal(&inputs, dataset) == stored);
-        Ok((dataset.ok_or(Miss::Damaged)?, inputs))
+        let read = || {
+            let object_codes = serde_json::from_slice(&fs::read(self.folder.join(OBJECT_CODES)).ok()?).ok()?;
+            Some(Measured { dataset: read_dataset(&self.folder).ok()?, object_codes, inputs })
+        };
+        read().filter(|measured| seal(measured) == stored).ok_or(Miss::Damaged)
     }
 
-    /// Stores a dataset. A failure is also told on stderr, once, as the measurement goes on without the cache.
-    pub(crate) fn store(&self, inputs: &Inputs, dataset: &Dataset) -> Result<()> {
+    /// Stores a dataset. The first failure is also a warning, as the measurement goes on without the cache.
+    pub(crate) fn store(&self, measured: &Measured) -> Result<()> {
         static WARNED: Once = Once::new();
-        self.replace(inputs, dataset).inspect_err(|error| {
-            WARNED.call_once(|| drop(writeln!(io::stderr(), "warning: the measurement is not cached: {error}")));
+        self.replace(measured).inspect_err(|error| {
+            WARNED.call_once(|| tracing::warn!("the measurement is not cached: {error}"));
         })
     }
 
     /// Writers take turns, and the old entry stays until the new one is whole. A reader between the two finds none.
-    fn replace(&self, inputs: &Inputs, dataset: &Dataset) -> Result<()> {
-        let mut files = dataset_files(dataset)?;
-        files.add(SEAL, seal(inputs, dataset));
+    fn replace(&self, measured: &Measured) -> Result<()> {
+        let mut files = dataset_files(&measured.dataset)?;
+        files.add(OBJECT_CODES, serde_json::to_string(&measured.object_codes).map_err(Error::system)?);
+        files.add(SEAL, seal(measured));
         let _lock = FolderLock::new(self.folder.parent().unwrap_or(&self.folder))?;
         let aside = self.folder.with_extension("new");
         remove(&aside);

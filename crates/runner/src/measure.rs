@@ -11,12 +11,11 @@ use crate::audit::audit;
 use crate::build_log::BuildLog;
 use crate::builder::{Builder, in_order};
 use crate::builds::{Builds, Counted, Originals};
-use crate::cache::Entry;
+use crate::cache::{Entry, Measured};
 use crate::checkpoints::Checkpoints;
 use crate::compiler::{Compiler, Compilers};
 use crate::describe::describe;
-use crate::equivalence::prune;
-use crate::inputs::Inputs;
+use crate::equivalence::{ObjectCode, prune};
 use crate::judging::Judging;
 use crate::plain::Plain;
 use crate::reference::Reference;
@@ -24,21 +23,29 @@ use crate::server::Server;
 use crate::variants::run_variants;
 use crate::{Aside, Fault, Ingredients, Options, Subject, caveats, failure_log};
 
+/// A subject's dataset, with what is known beside it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Measurement {
+    /// The dataset.
+    pub dataset: Dataset,
+    /// What it depends on.
+    pub ingredients: Ingredients,
+    /// For a shard of a subject that has `equivalence`, the object code of each column of the kill matrix.
+    pub(crate) object_codes: Vec<ObjectCode>,
+}
+
 /// Measures the subject in each folder: coverage, seeded faults and mutants.
 ///
 /// The work runs on rayon's current pool, and its results do not depend on the number of threads.
 /// Of several failures, the first subject's is returned.
 pub fn measure(dirs: &[PathBuf], options: &Options, progress: &dyn Progress) -> Result<Vec<Dataset>> {
-    Ok(measure_with_ingredients(dirs, options, progress)?.into_iter().map(|(dataset, _)| dataset).collect())
+    Ok(measure_in_full(dirs, options, progress)?.into_iter().map(|measurement| measurement.dataset).collect())
 }
 
-/// As [`measure`], with what each dataset depends on.
-pub fn measure_with_ingredients(
-    dirs: &[PathBuf],
-    options: &Options,
-    progress: &dyn Progress,
-) -> Result<Vec<(Dataset, Ingredients)>> {
-    options.log.iter().for_each(|log| failure_log::remove_stale(log));
+/// As [`measure`], with what is known beside each dataset.
+pub fn measure_in_full(dirs: &[PathBuf], options: &Options, progress: &dyn Progress) -> Result<Vec<Measurement>> {
+    options.remove_stale_log();
     let subjects = in_order(dirs.par_iter().map(|dir| load(dir, options)))?;
     let mut compilers = Compilers::default();
     let compilers = subjects.iter().map(|subject| compilers.find(subject)).collect::<Result<Vec<_>>>()?;
@@ -54,15 +61,15 @@ pub fn measure_with_ingredients(
     let logs: Vec<BuildLog> = subjects.iter().map(|_| BuildLog::default()).collect();
     let finish = |(index, (entry, stored)): (usize, (Option<Entry>, _))| {
         let (subject, compiler) = (&subjects[index], &*compilers[index]);
-        let (dataset, inputs) = match stored {
+        let Measured { dataset, object_codes, inputs } = match stored {
             Some(stored) => stored,
             None => {
-                let (dataset, inputs) = measure_subject(subject, compiler, options, &logs[index], progress)?;
-                entry.iter().for_each(|entry| store(entry, subject, options, &dataset, &inputs));
-                (dataset, inputs)
+                let measured = measure_subject(subject, compiler, options, &logs[index], progress)?;
+                entry.iter().for_each(|entry| store(entry, subject, options, &measured));
+                measured
             }
         };
-        Ok((dataset, Ingredients::new(subject, compiler, inputs)))
+        Ok(Measurement { dataset, ingredients: Ingredients::new(subject, compiler, inputs), object_codes })
     };
     let results: Vec<Result<_>> = found.into_par_iter().enumerate().with_max_len(1).map(finish).collect();
     // This stops at the first failure, so the log is that of the subject which the error is about.
@@ -87,7 +94,7 @@ pub(crate) fn load(dir: &Path, options: &Options) -> Result<Subject> {
 }
 
 /// The subject's place in the cache, and the measurement there if it can be used.
-fn look_up(subject: &Subject, compiler: &Compiler, options: &Options) -> (Option<Entry>, Option<(Dataset, Inputs)>) {
+fn look_up(subject: &Subject, compiler: &Compiler, options: &Options) -> (Option<Entry>, Option<Measured>) {
     let Some(cache) = &options.cache else { return (None, None) };
     let entry = Entry::new(cache, subject, compiler, options);
     if options.keep.is_some() {
@@ -102,13 +109,13 @@ fn look_up(subject: &Subject, compiler: &Compiler, options: &Options) -> (Option
     (Some(entry), stored.ok())
 }
 
-fn store(entry: &Entry, subject: &Subject, options: &Options, dataset: &Dataset, inputs: &Inputs) {
-    if inputs.has_gaps {
+fn store(entry: &Entry, subject: &Subject, options: &Options, measured: &Measured) {
+    if measured.inputs.has_gaps {
         info!(subject = subject.name, "not cached: without ptrace or a linker's trace, its inputs are not all known");
         return;
     }
     // A cache that cannot be written costs time on the next run, and must not cost this result.
-    let _ = entry.store(inputs, dataset);
+    let _ = entry.store(measured);
     Checkpoints::clear(subject, options);
 }
 
@@ -118,7 +125,7 @@ fn measure_subject(
     options: &Options,
     log: &BuildLog,
     progress: &dyn Progress,
-) -> Result<(Dataset, Inputs)> {
+) -> Result<Measured> {
     let mut builder = Builder::new(subject, compiler, options, log)?;
     let (plain, mut inputs) = Plain::build(&mut builder)?;
     let mut reference = Reference::new(subject, options, &plain)?;
@@ -136,7 +143,7 @@ fn measure_subject(
     let Originals { runs, mut coverage } = builds.check(&mut reference)?;
     let skipped: Vec<_> = builds.skipped().collect();
     let (probes, Counted { units, baseline, mutants, faults }) = (builds.probed.probes, builds.counted);
-    let mut mutants = mutants.shared(options.share);
+    let mut mutants = mutants.of_shard(options.shard);
 
     let schemata = mutants.program.clone();
     let original = Server { shared_bytes: mutants.list.len(), ..Server::new(&schemata, subject, options) };
@@ -174,11 +181,11 @@ fn measure_subject(
     let names = faults.kept.iter().map(|fault| fault.name.clone()).collect();
     (dataset.faults, dataset.details.fault_outcomes) = detections(names, fault_outcomes);
     mutants.declare_sample(subject, &mut dataset);
+    let mut object_codes = Vec::new();
     if subject.mutants.equivalence {
         info!(subject = subject.name, "comparing the mutants' object code");
-        let codes = prune(&builder, &units, &mut mutants, &mut mutant_outcomes, options.share.is_some())?;
-        let codes: Vec<&str> = codes.iter().map(|code| code.as_deref().unwrap_or("-")).collect();
-        dataset.provenance.extend(options.share.map(|_| (crate::share::CODES.to_owned(), codes.join(" "))));
+        let codes = prune(&builder, &units, &mut mutants, &mut mutant_outcomes, options.shard.is_some())?;
+        object_codes = if options.shard.is_some() { codes } else { Vec::new() };
     }
     dataset.details.audit = audit(subject, &baseline, &oracle, &mutants, &mutant_outcomes, options.audit)?;
     let names = mutants.valid().map(|index| mutants.list[index].mutant.clone()).collect();
@@ -189,7 +196,7 @@ fn measure_subject(
     let set_aside = subject.set_aside.iter().cloned().chain(reference.tests_set_aside()).chain(faults.set_aside);
     caveats::add_to(&mut dataset, set_aside.collect());
     info!(subject = subject.name, tests = dataset.tests.len(), set_aside = dataset.details.set_aside.len(), "measured");
-    Ok((dataset, inputs))
+    Ok(Measured { dataset, object_codes, inputs })
 }
 
 /// The matrix of the cells that detect, and the outcomes; neither where there is no column.

@@ -114,10 +114,11 @@ impl Mutants {
         self.apart.values_mut()
     }
 
-    /// Leaves to other machines the mutants outside [the share](crate::Options::share).
-    pub(crate) fn shared(mut self, share: Option<(usize, NonZeroUsize)>) -> Self {
-        if let Some((own, count)) = share {
-            self.elsewhere = self.valid().enumerate().filter(|(at, _)| *at % count != own).map(|it| it.1).collect();
+    /// Leaves to other machines the mutants outside [the shard](crate::Options::shard).
+    pub(crate) fn of_shard(mut self, shard: Option<(usize, NonZeroUsize)>) -> Self {
+        if let Some((own, count)) = shard {
+            self.elsewhere =
+                self.valid().enumerate().filter(|(at, _)| *at % count != own).map(|(_, index)| index).collect();
             self.apart.retain(|index, _| !self.elsewhere.contains(index));
         }
         self

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::SampleSize;
+use crate::{SampleSize, failure_log};
 
 /// How to measure.
 #[derive(Clone, Debug)]
@@ -34,8 +34,8 @@ pub struct Options {
     pub in_place: bool,
     /// How many mutants to build and run alone as well, to check the kill matrix. See `Details::audit`.
     pub audit: usize,
-    /// With `(k, n)`, only every n-th mutant is run, starting at the k-th from 0. See [`Share`](crate::Share).
-    pub share: Option<(usize, NonZeroUsize)>,
+    /// With `(k, n)`, only every n-th mutant is run, starting at the k-th from 0. See [`ShardKills`](crate::ShardKills).
+    pub shard: Option<(usize, NonZeroUsize)>,
     /// While a subject is measured, digests of it and of the files that it depends on. They key its checkpoints.
     pub(crate) inputs: Option<(String, blake3::Hash)>,
 }
@@ -54,13 +54,18 @@ impl Default for Options {
             sample: None,
             in_place: true,
             audit: 0,
-            share: None,
+            shard: None,
             inputs: None,
         }
     }
 }
 
 impl Options {
+    /// Removes the [log](Self::log) that an earlier failure has left. Every measurement begins with this.
+    pub fn remove_stale_log(&self) {
+        self.log.iter().for_each(|log| failure_log::remove_stale(log));
+    }
+
     /// Without the places that only receive files, and so cannot change a result.
     pub(crate) fn without_places(&self) -> Self {
         Self { cache: None, log: None, keep: None, ..self.clone() }

@@ -8,7 +8,7 @@ use std::process::Command;
 
 use fixture::{measure_one, subject};
 use suitelab_model::Silent;
-use suitelab_runner::{Options, fingerprint, measure_with_ingredients};
+use suitelab_runner::{Options, fingerprint, measure_in_full};
 use tempfile::TempDir;
 
 /// `object N NAME` compiles a function NAME that returns N. The others make a library of `ext`.
@@ -44,7 +44,7 @@ fn check(keys: &str, source: &str, before: &str, after: &str) {
     let written = || seal.metadata().unwrap().modified().unwrap();
     let first = written();
     assert_eq!((printed(), written()), ("1".into(), first), "the entry was not used");
-    let files = measure_with_ingredients(&[dir.path().into()], &options, &Silent).unwrap().remove(0).1.files;
+    let files = measure_in_full(&[dir.path().into()], &options, &Silent).unwrap().remove(0).ingredients.files;
     let is_current = || files.iter().all(|(file, digest)| fingerprint(&dir.path().join(file)) == *digest);
     assert!(is_current());
 

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use suitelab_experiment::{Shard, ShardTrials, Subject};
 use suitelab_formats::Files;
-use suitelab_model::{Dataset, Progress, Result};
-use suitelab_runner::{Ingredients, Share};
+use suitelab_model::{Progress, Result};
+use suitelab_runner::{Measurement, ShardKills};
 
 use super::ShardedRun;
 use super::packed::Packed;
@@ -55,7 +55,7 @@ impl ShardedRun {
         for &(at, shard) in &work {
             header.inputs.insert(study.sources[at].name.clone(), self.record(at, shard)?);
         }
-        let mut record = |at: usize, (dataset, ingredients): (Dataset, Ingredients)| {
+        let mut record = |at: usize, Measurement { dataset, ingredients, .. }| {
             header.inputs.entry(study.sources[at].name.clone()).and_modify(|record| record.files = ingredients.files);
             header.compilers.insert(ingredients.compiler, ingredients.version);
             dataset
@@ -70,9 +70,10 @@ impl ShardedRun {
         let mut body = Body::default();
         for (at, shard, path) in divided {
             let (name, mut engine) = (&study.sources[at].name, engine.clone());
-            engine.options.share = Some((shard.index(), shard.count()));
-            let mut dataset = record(at, engine.measure(std::slice::from_ref(path), progress)?.remove(0));
-            body.mutants.insert(name.clone(), Share::take(&mut dataset));
+            engine.options.shard = Some((shard.index(), shard.count()));
+            let mut measurement = engine.measure(std::slice::from_ref(path), progress)?.remove(0);
+            body.mutants.insert(name.clone(), ShardKills::take(&mut measurement));
+            let dataset = record(at, measurement);
             if shard.index() == 0 {
                 body.subjects.insert(name.clone(), Packed::new(Subject::new(name, dataset))?);
             }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use suitelab_experiment::{Results, ShardTrials, Subject, finish};
 use suitelab_formats::Files;
 use suitelab_model::{Error, Progress, Result};
-use suitelab_runner::Share;
+use suitelab_runner::ShardKills;
 
 use super::ShardedRun;
 use super::part::{PartName, Round};
@@ -53,7 +53,7 @@ impl ShardedRun {
         self.refuse(&flaws)?;
 
         let (mut packed, mut trials) = (BTreeMap::new(), Vec::new());
-        let mut mutants: BTreeMap<String, Vec<Share>> = BTreeMap::new();
+        let mut mutants: BTreeMap<String, Vec<ShardKills>> = BTreeMap::new();
         for body in bodies {
             packed.extend(body.subjects);
             trials.extend(body.trials);
@@ -72,7 +72,8 @@ impl ShardedRun {
                     let problem = format!("the shards that measured {name} disagree on what its tests do");
                     return Err(self.start_again(problem, "remove flaky tests and use machines with one system; then "));
                 }
-                Share::join(Arc::make_mut(&mut subject.dataset), &of_shards).map_err(|error| error.context(name))?;
+                ShardKills::join(Arc::make_mut(&mut subject.dataset), &of_shards)
+                    .map_err(|error| error.context(name))?;
             }
             subjects.push(subject);
         }

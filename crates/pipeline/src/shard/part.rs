@@ -13,7 +13,7 @@ use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 use suitelab_experiment::{Shard, ShardTrials};
 use suitelab_model::{Error, Result};
-use suitelab_runner::Share;
+use suitelab_runner::ShardKills;
 
 use super::packed::Packed;
 
@@ -101,7 +101,7 @@ pub(super) struct Body {
     /// The programs and traces whose first shard this is.
     pub subjects: BTreeMap<String, Packed>,
     /// Its mutants of the programs that several shards measure.
-    pub mutants: BTreeMap<String, Share>,
+    pub mutants: BTreeMap<String, ShardKills>,
     pub trials: Vec<ShardTrials>,
 }
 

@@ -30,7 +30,7 @@ impl SampleSize {
     pub(crate) fn of(self, generated: usize) -> usize {
         match self {
             Self::Count(count) => count.min(generated),
-            Self::PerMillion(share) => (generated * share as usize).div_ceil(1_000_000),
+            Self::PerMillion(rate) => (generated * rate as usize).div_ceil(1_000_000),
         }
     }
 }
@@ -39,14 +39,14 @@ impl TryFrom<Value> for SampleSize {
     type Error = &'static str;
 
     fn try_from(value: Value) -> Result<Self, Self::Error> {
-        let share = |text: &str| {
+        let percentage = |text: &str| {
             let percent: f64 = text.strip_suffix('%')?.trim().parse().ok()?;
             let is_sound = percent == 0.0 || (0.0001..=100.0).contains(&percent);
             is_sound.then(|| Self::PerMillion((percent * 10_000.0).round() as u32))
         };
         let size = match value {
             Value::Integer(count) => usize::try_from(count).ok().map(Self::Count),
-            Value::String(text) => share(&text),
+            Value::String(text) => percentage(&text),
             _ => None,
         };
         size.ok_or("`sample` must be a count such as 500, or a percentage from \"0.0001%\" to \"100%\"")
