@@ -80,7 +80,7 @@ impl Pen {
 
     /// The `index`th of a few dash patterns that are easy to tell apart.
     pub(crate) fn dashed(colour: RGBColor, width: f64, index: usize) -> Self {
-        const DASHES: [Point; 5] = [(6.0, 4.0), (2.0, 3.0), (13.0, 3.0), (9.0, 9.0), (3.0, 7.0)];
+        const DASHES: [Point; 5] = [(6.0, 4.0), (2.0, 3.0), (13.0, 5.0), (8.0, 9.0), (3.0, 7.0)];
         Self { dashes: Some(DASHES[index % DASHES.len()]), ..Self::solid(colour, width) }
     }
 

@@ -58,7 +58,8 @@ impl BarPanel {
         let labels = self.series.iter().flat_map(|series| &series.values).map(|&value| self.label(value));
         let (labelled, widest) = (groups.pitch >= LABELLED_PITCH, text::widest(labels, SMALL));
         let upward = labelled && widest > if self.series.len() == 1 { groups.slot - 2.0 } else { groups.pitch };
-        let top = sheet.bounds().bottom + 20.0 + if upward { widest } else { SMALL };
+        // The gap is wide, so that a row of values above this panel is not read as belonging to the one before.
+        let top = sheet.bounds().bottom + 34.0 + if upward { widest } else { SMALL };
 
         let references = self.references.iter().map(|(_, value)| *value);
         let y = self.axis.scale(self.series.iter().flat_map(Series::extent).chain(references), height);
