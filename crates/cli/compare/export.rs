@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use suitelab_formats::Files;
-use suitelab_model::{Error, Result};
+use suitelab_model::{Error, Metric, Result};
 use suitelab_render::{
     Axis, BoxPanel, BoxPlot, BoxSeries, BoxSummary, Caption, Cell, CriticalDifference, Format, Page, Section, Table,
 };
@@ -65,9 +65,9 @@ impl<'a> Export<'a> {
         Ok(())
     }
 
-    /// What is compared, such as "apfd".
+    /// What is compared, such as "APFD".
     fn quantity(&self) -> &str {
-        self.options.value.as_deref().unwrap_or("value")
+        self.options.metric().map(Metric::title).or(self.options.value.as_deref()).unwrap_or("value")
     }
 
     fn cell(&self, value: Option<f64>) -> Cell {
@@ -157,7 +157,8 @@ impl<'a> Export<'a> {
                 [quartiles.whiskers[0], quartiles.lower, quartiles.median, quartiles.upper, quartiles.whiskers[1]];
             Some(BoxSummary::new(five).outliers(quartiles.outliers))
         };
-        let series = BoxSeries::new(self.quantity(), self.samples.iter().map(summary));
+        // A series without a name gets no legend.
+        let series = BoxSeries::new("", self.samples.iter().map(summary));
         let panel = BoxPanel::new(Axis::new(self.quantity()).fitted(), [series]);
         section.figure(Caption::new(SPREAD, "The spread over the subjects"), BoxPlot::new(&self.table.names, [panel]));
     }

@@ -78,11 +78,15 @@ impl Compare {
         self.a.iter().chain(&self.b).map(|name| name.trim()).chain(split(&self.columns, is_name)).collect()
     }
 
+    /// The metric that `--value` names, if it names one.
+    pub(super) fn metric(&self) -> Option<Metric> {
+        self.value.as_ref()?.trim().to_lowercase().parse().ok()
+    }
+
     /// Which values are better, where an option or the name of a metric says so.
     pub(super) fn better(&self) -> Option<Better> {
-        let named = || self.value.as_ref()?.trim().to_lowercase().parse::<Metric>().ok();
         let is_higher = match (self.higher_is_better, self.lower_is_better) {
-            (false, false) => named()?.higher_is_better(),
+            (false, false) => self.metric()?.higher_is_better(),
             (higher, _) => higher,
         };
         Some(if is_higher { Better::Higher } else { Better::Lower })

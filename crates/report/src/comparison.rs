@@ -2,7 +2,7 @@
 
 use suitelab_experiment::{Design, Hypothesis, Paired, Results};
 use suitelab_model::{FaultSet, Metric};
-use suitelab_stats::{Direction, Power, TTest, Untestable, mean};
+use suitelab_stats::{Direction, Power, TTest, Untestable};
 
 use crate::scores::Score;
 use crate::units;
@@ -78,13 +78,13 @@ impl Comparison {
 
     /// The mean by which the technique does better.
     pub(crate) fn effect(&self) -> Option<f64> {
-        let [a, b] = self.samples().map(mean);
+        let [a, b] = in_effect_order(self.score.metric, [self.paired.baseline_mean, self.paired.technique_mean]);
         Some(a? - b?)
     }
 
     /// The greatest effect that any technique could have: the baseline's distance from a perfect score.
     pub(crate) fn baseline_loss(&self) -> Option<f64> {
-        let (baseline, metric) = (mean(&self.paired.baseline)?, self.score.metric.definition());
+        let (baseline, metric) = (self.paired.baseline_mean?, self.score.metric.definition());
         Some(if metric.higher_is_better { metric.highest - baseline } else { baseline }).filter(|loss| loss.is_finite())
     }
 

@@ -3,7 +3,7 @@
 use suitelab_experiment::Reading;
 use suitelab_model::distinct;
 use suitelab_render::{Axis, Cell, Forest, ForestBlock, ForestSeries, Table};
-use suitelab_stats::{POWER, Size, Tails, mean};
+use suitelab_stats::{POWER, Size, Tails};
 
 use crate::corrected::{Corrected, one_for_each_hypothesis};
 use crate::verdict::{Rule, Whose};
@@ -92,8 +92,8 @@ fn record(test: &Corrected) -> Vec<(String, Cell)> {
     add("Chosen after the results", yes(hypothesis.post_hoc || test.design.post_hoc));
     add("Subjects", comparison.paired.subjects.len().into());
     add("Ties", comparison.power.map(|power| power.ties).into());
-    add("Technique", number(mean(&comparison.paired.technique)));
-    add("Baseline", number(mean(&comparison.paired.baseline)));
+    add("Technique", number(comparison.paired.technique_mean));
+    add("Baseline", number(comparison.paired.baseline_mean));
     add("Effect", number(comparison.effect()));
     add("Interval low", number(comparison.interval.map(|[low, _]| low)));
     add("Interval high", number(comparison.interval.map(|[_, high]| high)));

@@ -19,7 +19,6 @@
 #[macro_use]
 mod kind;
 
-mod blocks;
 mod caveats;
 mod check;
 mod comparison;

@@ -1,10 +1,11 @@
 //! Techniques ranked on each subject, after Demšar, "Statistical Comparisons of Classifiers over Multiple Data Sets".
 
-use suitelab_experiment::Technique;
+use std::sync::Arc;
+
+use suitelab_experiment::{Averages, Technique};
 use suitelab_model::Result;
 use suitelab_stats::{Better, Friedman, Nemenyi};
 
-use crate::blocks::Blocks;
 use crate::piece::Piece;
 use crate::scope::Scope;
 use crate::scores::{Score, Scored, is_ranked};
@@ -19,7 +20,7 @@ pub(crate) const FEWEST_SUBJECTS: usize = 5;
 /// Friedman's and Nemenyi's tests of one score.
 pub(crate) struct Ranking<'a> {
     pub techniques: Vec<&'a Technique>,
-    pub blocks: Blocks,
+    pub averages: Arc<Averages>,
     pub friedman: Friedman,
     pub nemenyi: Nemenyi,
     pub alpha: f64,
@@ -35,16 +36,17 @@ impl<'a> Ranking<'a> {
             let found = techniques.len();
             return Err(format!("a ranking takes {FEWEST_TECHNIQUES} techniques that are no ceilings, not {found}"));
         }
-        let blocks = Blocks::new(scored, &techniques, score);
+        let averages = scored.on_shared_suites(&techniques, score, score.metric);
         let unit = units::noun(scored.scope.results);
-        if blocks.subjects() < 2 {
-            return Err(format!("every technique has a value on only {}", count(blocks.subjects(), unit)));
+        if averages.count(0) < 2 {
+            return Err(format!("every technique has a value on only {}", count(averages.count(0), unit)));
         }
         let alpha = scored.scope.results.study.statistics.alpha;
         let better = if score.metric.higher_is_better() { Better::Higher } else { Better::Lower };
-        let friedman = Friedman::new(&blocks.values, better).map_err(|reason| reason.to_string())?;
+        let samples: Vec<_> = (0..techniques.len()).map(|technique| averages.of_programs(technique)).collect();
+        let friedman = Friedman::new(&samples, better).map_err(|reason| reason.to_string())?;
         let nemenyi = Nemenyi::new(&friedman, alpha).map_err(|reason| reason.to_string())?;
-        Ok(Self { techniques, blocks, friedman, nemenyi, alpha, unit })
+        Ok(Self { techniques, averages, friedman, nemenyi, alpha, unit })
     }
 
     /// Why pairs of techniques are not compared, if they are not.

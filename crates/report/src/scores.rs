@@ -1,10 +1,10 @@
 //! Which scores an exhibit shows, and their means.
 
-use std::collections::HashMap;
+use std::iter::repeat;
+use std::sync::Arc;
 
-use suitelab_experiment::{Results, Subject, Technique};
+use suitelab_experiment::{Averages, Results, Selection, Subject, Technique};
 use suitelab_model::{Definition, Error, FaultSet, Judges, Metric, Needs, Over, Result, Shown, Task, Trial, distinct};
-use suitelab_stats::mean;
 
 use crate::piece::one_of;
 use crate::scope::Scope;
@@ -145,7 +145,8 @@ impl<'a> Scored<'a> {
     }
 
     fn has_values(&self, score: &Score) -> bool {
-        self.techniques.iter().any(|technique| !self.subject_means(technique, score).is_empty())
+        let mut pairs = self.techniques.iter().flat_map(|technique| self.scope.subjects.iter().zip(repeat(technique)));
+        pairs.any(|(subject, technique)| self.values(subject, technique, score).next().is_some())
     }
 
     /// The scores, each followed by its references.
@@ -160,20 +161,44 @@ impl<'a> Scored<'a> {
         trials.filter(|trial| suites.is_empty() || suites.iter().any(|name| **name == *trial.suite)).collect()
     }
 
-    /// One value for each selected suite of the subject that has one.
-    pub(crate) fn suite_values(&self, subject: &Subject, technique: &Technique, score: &Score) -> Vec<f64> {
-        self.trials(subject, technique, score).iter().filter_map(|trial| trial.scores.get(score.metric)).collect()
+    /// Those of these trials that have the score, each with its value.
+    pub(crate) fn values(
+        &self,
+        subject: &Subject,
+        technique: &Technique,
+        score: &Score,
+    ) -> impl Iterator<Item = (&'a Trial, f64)> + use<'a> {
+        let (trials, metric) = (self.trials(subject, technique, score), score.metric);
+        trials.into_iter().filter_map(move |trial| Some((trial, trial.scores.get(metric)?)))
     }
 
-    /// The value of each selected suite of the subject that has one, by the suite's name.
-    pub(crate) fn by_suite(&self, subject: &Subject, technique: &Technique, score: &Score) -> HashMap<&'a str, f64> {
-        let trials = self.trials(subject, technique, score).into_iter();
-        trials.filter_map(|trial| Some((&*trial.suite, trial.scores.get(score.metric)?))).collect()
+    fn selection(&self, techniques: &[&Technique], set: Option<FaultSet>, metric: Metric) -> Selection {
+        let all = Selection::new(self.scope.design, set, metric, self.scope.subjects.iter().copied());
+        techniques
+            .iter()
+            .fold(all.suites(self.scope.suites), |selection, technique| selection.series([&technique.label]))
     }
 
-    /// One mean for each [unit](crate::units) that has a value.
-    pub(crate) fn subject_means(&self, technique: &Technique, score: &Score) -> Vec<f64> {
-        self.scope.unit_means(|subject| mean(&self.suite_values(subject, technique, score)))
+    /// Each technique's means, over all of its trials that have the score.
+    pub(crate) fn averages(&self, score: &Score) -> Arc<Averages> {
+        self.scope.results.averages(self.selection(&self.techniques, score.set, score.metric))
+    }
+
+    /// These techniques' means of a metric, over the suites on which all of them have the score.
+    pub(crate) fn on_shared_suites(&self, techniques: &[&Technique], score: &Score, metric: Metric) -> Arc<Averages> {
+        self.scope.results.averages(self.selection(techniques, score.set, metric).shared(score.metric))
+    }
+
+    /// A sentence, after a space, that counts what [such means](Self::on_shared_suites) leave out, if anything.
+    pub(crate) fn left_out(&self, averages: &Averages, score: &Score) -> String {
+        let subjects = (0..self.scope.subjects.len()).filter(|&subject| averages.of_subject(0, subject).is_none());
+        let counts = [(subjects.count(), "subject"), (averages.unshared_suites, "suite")].into_iter();
+        let counts: Vec<_> =
+            counts.filter(|&(number, _)| number > 0).map(|(number, noun)| words::count(number, noun)).collect();
+        if counts.is_empty() {
+            return String::new();
+        }
+        format!(" {} leaves out {} on which not every technique has a value.", score.phrase(), counts.join(" and "))
     }
 
     /// What the baselines and ceilings among these are.

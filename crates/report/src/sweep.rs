@@ -1,10 +1,9 @@
 //! The settings of a swept technique, and what each key does to their scores.
 
 use suitelab_experiment::Technique;
-use suitelab_model::{Error, Result};
-use suitelab_stats::mean;
+use suitelab_frames::Means;
+use suitelab_model::{Error, Result, distinct};
 
-use crate::blocks::Blocks;
 use crate::piece::{Piece, one_of};
 use crate::scope::Scope;
 use crate::scores::{ROUNDING, Score, Scored, judges, orders_all};
@@ -13,6 +12,17 @@ use crate::scores::{ROUNDING, Score, Scored, judges, orders_all};
 pub(crate) struct Key<'a> {
     pub name: &'a str,
     pub values: Vec<&'a str>,
+    /// For each setting, the place of its value.
+    pub places: Vec<usize>,
+    /// For each column, its mean at each value.
+    means: Vec<Means<1>>,
+}
+
+impl Key<'_> {
+    /// A column's mean at one of the values, with the other keys averaged out.
+    pub(crate) fn mean(&self, column: usize, value: &str) -> Option<f64> {
+        Some(self.means[column].get([self.values.iter().position(|&other| other == value)?])?.value)
+    }
 }
 
 /// A technique with its mean for each of the sweep's columns.
@@ -66,6 +76,11 @@ pub(crate) fn each(scope: &Scope, draw: impl Fn(&Sweep) -> Result<Vec<Piece>>) -
     Ok(pieces)
 }
 
+/// The means of the settings in a column, grouped by the key that `group` gives each setting's place.
+pub(crate) fn means_by<const N: usize>(all: &[Entry], column: usize, group: impl Fn(usize) -> [usize; N]) -> Means<N> {
+    Means::of(all.iter().enumerate().filter_map(|(at, setting)| Some((group(at), setting.means[column]?))))
+}
+
 impl<'a> Sweep<'a> {
     fn new(all: &Scored<'a>, settings: &[&'a Technique], fixed: &[&'a Technique]) -> Self {
         let first = settings[0];
@@ -74,30 +89,30 @@ impl<'a> Sweep<'a> {
         let scores = all.scores.iter().filter(|score| judges(score.metric, first)).cloned().collect();
         let scored = Scored { scope: all.scope, techniques, scores };
         let columns = scored.with_baselines();
-        let blocks: Vec<Blocks> = columns.iter().map(|it| Blocks::new(&scored, &scored.techniques, it)).collect();
-        let means: Vec<_> = blocks.iter().map(Blocks::means).collect();
+        let averages: Vec<_> =
+            columns.iter().map(|score| scored.on_shared_suites(&scored.techniques, score, score.metric)).collect();
         let entry =
-            |(at, &technique)| Entry { technique, means: means.iter().map(|column: &Vec<_>| column[at]).collect() };
+            |(at, &technique)| Entry { technique, means: averages.iter().map(|column| column.mean(at)).collect() };
         let mut entries: Vec<Entry> = scored.techniques.iter().enumerate().map(entry).collect();
+        let rivals = entries.split_off(settings.len());
 
-        let mut keys: Vec<Key> = first.grid.iter().map(|(name, _)| Key { name, values: Vec::new() }).collect();
-        for technique in settings {
-            for (key, (_, value)) in keys.iter_mut().zip(&technique.grid) {
-                if !key.values.contains(&value.as_str()) {
-                    key.values.push(value);
-                }
-            }
-        }
-        let dropped = columns.iter().zip(&blocks).filter(|(score, _)| !score.is_baseline());
-        let counts = dropped.clone().map(|(score, blocks)| (score.phrase(), blocks.subjects()));
+        let key = |(at, (name, _)): (usize, &'a (String, String))| {
+            let of_settings = settings.iter().map(|setting| setting.grid[at].1.as_str());
+            let values = distinct(of_settings.clone());
+            let places: Vec<_> = of_settings.filter_map(|own| values.iter().position(|&value| value == own)).collect();
+            let means = (0..columns.len()).map(|column| means_by(&entries, column, |at| [places[at]])).collect();
+            Key { name, values, places, means }
+        };
+        let keys = first.grid.iter().enumerate().map(key).collect();
+        let dropped = columns.iter().zip(&averages).filter(|(score, _)| !score.is_baseline());
+        let counts = dropped.clone().map(|(score, averages)| (score.phrase(), averages.count(0)));
         let fewer_units = all.scope.fewer_units(counts);
         let basis = format!(
             "A setting's score is its mean over {}{}.{}",
             if fewer_units.is_some() { "up to " } else { "" },
             all.scope.averaged_units(),
-            dropped.map(|(score, blocks)| blocks.dropped(score)).collect::<String>(),
+            dropped.map(|(score, averages)| scored.left_out(averages, score)).collect::<String>(),
         );
-        let rivals = entries.split_off(settings.len());
         Self { name: &first.family, scored, columns, keys, settings: entries, rivals, basis, fewer_units }
     }
 
@@ -106,28 +121,12 @@ impl<'a> Sweep<'a> {
         self.columns.iter().enumerate().filter(|(_, score)| !score.is_baseline())
     }
 
-    /// A column's values over the settings that have all of these keys' values.
-    fn values(&self, column: usize, having: &[(&str, &str)]) -> Vec<f64> {
-        let has = |entry: &Entry, pair: &(&str, &str)| entry.technique.grid.iter().any(|it| (&*it.0, &*it.1) == *pair);
-        let settings = self.settings.iter().filter(|entry| having.iter().all(|pair| has(entry, pair)));
-        settings.filter_map(|entry| entry.means[column]).collect()
-    }
-
-    /// A column's mean at these keys' values, with the other keys averaged out.
-    pub(crate) fn mean(&self, column: usize, having: &[(&str, &str)]) -> Option<f64> {
-        mean(&self.values(column, having))
-    }
-
     /// The percentage of the variance between settings that the key explains alone (η²), unless all settings tie.
     pub(crate) fn share(&self, key: &Key, column: usize) -> Option<f64> {
-        let all = self.values(column, &[]);
-        let grand = mean(&all)?;
-        let total: f64 = all.iter().map(|value| (value - grand).powi(2)).sum();
-        let squares = |value: &&str| {
-            let values = self.values(column, &[(key.name, value)]);
-            Some(values.len() as f64 * (mean(&values)? - grand).powi(2))
-        };
-        (total.sqrt() > ROUNDING).then(|| 100.0 * key.values.iter().filter_map(squares).sum::<f64>() / total)
+        let grand = means_by(&self.settings, column, |_| []).get([])?.value;
+        let total: f64 = self.settings.iter().filter_map(|entry| Some((entry.means[column]? - grand).powi(2))).sum();
+        let between: f64 = key.means[column].iter().map(|(_, at)| at.count as f64 * (at.value - grand).powi(2)).sum();
+        (total.sqrt() > ROUNDING).then(|| 100.0 * between / total)
     }
 
     /// A column's value in a sentence, with those of its references, which `value` also gives.
@@ -135,7 +134,7 @@ impl<'a> Sweep<'a> {
         let shown = |column| value(column).map_or("no value".into(), |value| format!("{value:.2}"));
         let references = self.columns[column].references().into_iter().zip(column + 1..);
         let references: Vec<String> =
-            references.map(|(it, at)| format!("{} {}", it.metric.title(), shown(at))).collect();
+            references.map(|(score, at)| format!("{} {}", score.metric.title(), shown(at))).collect();
         if references.is_empty() { shown(column) } else { format!("{} ({})", shown(column), references.join(", ")) }
     }
 }

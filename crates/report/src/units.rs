@@ -7,13 +7,9 @@ use suitelab_experiment::{Results, Subject};
 use crate::scope::Scope;
 use crate::words::{count, list, short_list};
 
-fn programs<'a>(results: &'a Results, subjects: impl IntoIterator<Item = &'a Subject>) -> Vec<(&'a str, Vec<&'a str>)> {
-    results.study.programs.group(subjects.into_iter().map(|subject| (&*subject.name, &*subject.name)))
-}
-
 /// How many units the subjects make.
 pub(crate) fn number<'a>(results: &'a Results, subjects: impl IntoIterator<Item = &'a Subject>) -> usize {
-    programs(results, subjects).len()
+    results.study.programs.among(subjects.into_iter().map(|subject| &*subject.name)).len()
 }
 
 /// "subject" or "program".
@@ -23,9 +19,11 @@ pub(crate) fn noun(results: &Results) -> &'static str {
 
 /// What the method says of programs with several subjects.
 pub(crate) fn method(results: &Results) -> Option<String> {
-    let all = programs(results, &results.subjects);
-    let joined = all.iter().filter(|(_, subjects)| subjects.len() > 1);
-    let joined: Vec<String> = joined.map(|(program, subjects)| format!("{program} ({})", list(subjects))).collect();
+    let (programs, subjects) = (&results.study.programs, results.subjects.iter().map(|subject| &*subject.name));
+    let all = programs.among(subjects.clone());
+    let members = |program| subjects.clone().filter(|subject| programs.of(subject) == program).collect::<Vec<_>>();
+    let joined = all.iter().map(|&program| (program, members(program))).filter(|(_, subjects)| subjects.len() > 1);
+    let joined: Vec<String> = joined.map(|(program, subjects)| format!("{program} ({})", list(&subjects))).collect();
     (!joined.is_empty()).then(|| {
         format!(
             "The {} come from {}, and these have several: {}. Subjects of one program are not independent, so the \
@@ -81,10 +79,5 @@ impl Scope<'_> {
     pub(crate) fn averaged_units(&self) -> String {
         let parts = if noun(self.results) == "program" { "subjects' means" } else { "suites" };
         format!("{}, each by the mean of its {parts}", self.units())
-    }
-
-    /// One mean for each unit of the selected subjects that has a value.
-    pub(crate) fn unit_means(&self, value: impl Fn(&Subject) -> Option<f64>) -> Vec<f64> {
-        self.results.study.programs.means(self.subjects.iter().map(|subject| (&*subject.name, value(subject))))
     }
 }

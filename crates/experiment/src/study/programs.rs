@@ -1,10 +1,9 @@
 //! Subjects that are versions of one program are not independent, so they count once.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use suitelab_formats::TomlFile;
 use suitelab_model::{Error, Result};
-use suitelab_stats::mean;
 use toml::Spanned;
 
 use super::SourceEntry;
@@ -53,26 +52,5 @@ impl Programs {
     pub fn among<'a>(&'a self, subjects: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
         let mut seen = HashSet::new();
         subjects.into_iter().map(|subject| self.of(subject)).filter(|&program| seen.insert(program)).collect()
-    }
-
-    /// The subjects' values by program, in the order in which the programs first appear.
-    pub fn group<'a, T>(&'a self, values: impl IntoIterator<Item = (&'a str, T)>) -> Vec<(&'a str, Vec<T>)> {
-        let mut groups: Vec<(&str, Vec<T>)> = Vec::new();
-        let mut places = HashMap::new();
-        for (subject, value) in values {
-            let program = self.by_subject.get(subject).map_or(subject, String::as_str);
-            let place = *places.entry(program).or_insert_with(|| {
-                groups.push((program, Vec::new()));
-                groups.len() - 1
-            });
-            groups[place].1.push(value);
-        }
-        groups
-    }
-
-    /// For each program that has a value, the mean over its subjects that have one.
-    pub fn means<'a>(&'a self, values: impl IntoIterator<Item = (&'a str, Option<f64>)>) -> Vec<f64> {
-        let groups = self.group(values).into_iter();
-        groups.filter_map(|(_, values)| mean(&values.into_iter().flatten().collect::<Vec<_>>())).collect()
     }
 }

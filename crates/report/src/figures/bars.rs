@@ -3,7 +3,7 @@
 use suitelab_experiment::exhibit::Grouping;
 use suitelab_model::{Judges, Metric, Result};
 use suitelab_render::{Axis, BarChart, BarPanel, BarSeries};
-use suitelab_stats::{TTest, mean, variance};
+use suitelab_stats::{TTest, variance};
 
 use super::groups::Groups;
 use crate::piece::Piece;
@@ -38,10 +38,10 @@ fn draw(scope: &Scope) -> Result<Vec<Piece>> {
             }
         }
         marks.extend(printed_of(score).map(|values| ("Printed", values)));
-        let series = groups.samples(score).into_iter().enumerate().map(|(at, (name, bars))| {
-            let mut series = BarSeries::new(name, bars.iter().map(|values| mean(values)));
+        let series = groups.samples(score).enumerate().map(|(at, (name, bars))| {
+            let mut series = BarSeries::new(name, bars.iter().map(|bar| bar.mean));
             if sampled {
-                series = series.intervals(bars.iter().map(|values| interval(values, score.metric)));
+                series = series.intervals(bars.iter().map(|bar| interval(&bar.values, score.metric)));
             }
             marks.iter().fold(series, |series, (title, means)| series.marks(*title, means[at].clone()))
         });
@@ -54,8 +54,7 @@ fn draw(scope: &Scope) -> Result<Vec<Piece>> {
             2 * series.iter().flatten().flatten().count() > series.iter().flatten().count()
         };
         let values = printed_of(score).filter(is_mostly_known)?;
-        let series =
-            groups.samples(score).into_iter().zip(values).map(|((name, _), values)| BarSeries::new(name, values));
+        let series = groups.samples(score).zip(values).map(|((name, _), values)| BarSeries::new(name, values));
         Some(BarPanel::new(axis(format!("{}, printed (%)", score.metric.title()), score.metric), series))
     };
     let (mut panels, mut has_panel) = (Vec::new(), false);

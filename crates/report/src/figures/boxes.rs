@@ -20,8 +20,8 @@ fn draw(scope: &Scope) -> Result<Vec<Piece>> {
     let groups = Groups::new(&scored, scope.exhibit.by.unwrap_or(Grouping::Technique));
     let panel = |score: &Score| {
         let references: Vec<_> = score.references().iter().map(|it| (it.metric.title(), groups.means(it))).collect();
-        let series = groups.samples(score).into_iter().enumerate().map(|(at, (name, samples))| {
-            let series = BoxSeries::new(name, samples.iter().map(|values| summary(values)));
+        let series = groups.samples(score).enumerate().map(|(at, (name, samples))| {
+            let series = BoxSeries::new(name, samples.iter().map(|sample| summary(&sample.values)));
             references.iter().fold(series, |series, (title, means)| series.marks(*title, means[at].clone()))
         });
         BoxPanel::new(Axis::new(score.heading()).fitted(), series)

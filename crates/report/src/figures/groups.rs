@@ -1,11 +1,12 @@
 //! The values behind each bar or box.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::RangeInclusive;
 
+use suitelab_experiment::Averages;
 use suitelab_experiment::exhibit::{Grouping, Key};
-use suitelab_experiment::{Subject, Technique};
-use suitelab_stats::mean;
+use suitelab_frames::Means;
+use suitelab_model::{FaultSet, Metric, Trial, distinct};
 
 use crate::check::suite_names;
 use crate::printed::PrintedScores;
@@ -17,6 +18,12 @@ pub(super) const KEYS: &[Key] = &[Key::Subjects, Key::Suites, Key::Techniques, K
 /// Sizes of suites are put into at most this many ranges.
 const SIZE_RANGES: usize = 8;
 
+/// The values behind one bar or box, and their mean.
+pub(super) struct Sample {
+    pub values: Vec<f64>,
+    pub mean: Option<f64>,
+}
+
 /// An exhibit's trials, grouped into categories.
 pub(super) struct Groups<'a> {
     scored: &'a Scored<'a>,
@@ -24,13 +31,15 @@ pub(super) struct Groups<'a> {
     suites: Vec<String>,
     sizes: Vec<RangeInclusive<usize>>,
     pub categories: Vec<String>,
+    /// For each score and reference, a sample for each series and category, in that order.
+    samples: HashMap<(Metric, Option<FaultSet>), Vec<Sample>>,
 }
 
 impl<'a> Groups<'a> {
     pub(super) fn new(scored: &'a Scored<'a>, by: Grouping) -> Self {
         let scope = scored.scope;
         let all = || suite_names(&scope.design.suites);
-        let suites = if scope.suites.is_empty() { all() } else { scope.suites.to_vec() };
+        let suites = if scope.suites.is_empty() { all() } else { distinct(scope.suites.to_vec()) };
         let sizes = if by == Grouping::Size { size_ranges(scored) } else { Vec::new() };
         let categories = match by {
             Grouping::Subject => scope.subjects.iter().map(|subject| subject.name.to_string()).collect(),
@@ -38,7 +47,10 @@ impl<'a> Groups<'a> {
             Grouping::Size => sizes.iter().map(words::range).collect(),
             Grouping::Technique => scored.techniques.iter().map(|technique| words::label(technique)).collect(),
         };
-        Self { scored, by, suites, sizes, categories }
+        let mut groups = Self { scored, by, suites, sizes, categories, samples: HashMap::new() };
+        let grouped = |score: &Score| ((score.metric, score.set), groups.group(score));
+        groups.samples = scored.with_baselines().iter().map(grouped).collect();
+        groups
     }
 
     /// What the categories are, where their names do not say.
@@ -83,8 +95,8 @@ impl<'a> Groups<'a> {
     pub(super) fn fewer_units(&self) -> Option<String> {
         let mut counts = Vec::new();
         for score in self.scored.scores.iter().filter(|_| self.over_subjects()) {
-            let groups = self.samples(score).into_iter().flat_map(|(series, samples)| {
-                self.categories.iter().zip(samples).map(move |(category, values)| match self.by {
+            let groups = self.samples(score).flat_map(|(series, samples)| {
+                self.categories.iter().zip(samples).map(move |(category, Sample { values, .. })| match self.by {
                     Grouping::Technique => (category.clone(), values.len()),
                     Grouping::Subject | Grouping::Suite | Grouping::Size => {
                         (format!("{series} at {category}"), values.len())
@@ -96,46 +108,47 @@ impl<'a> Groups<'a> {
         Some(format!(" {}", self.scored.scope.fewer_units(counts)?))
     }
 
-    /// A technique's values on one subject, in each category of suites or sizes; else all in one list.
-    fn on_subject(&self, subject: &Subject, technique: &Technique, score: &Score) -> Vec<Vec<f64>> {
-        if self.by == Grouping::Suite {
-            let values = self.scored.by_suite(subject, technique, score);
-            return self.suites.iter().map(|suite| values.get(&**suite).into_iter().copied().collect()).collect();
-        }
-        if self.by != Grouping::Size {
-            return vec![self.scored.suite_values(subject, technique, score)];
-        }
-        let trials = self.scored.trials(subject, technique, score);
-        let of = |sizes: &RangeInclusive<usize>| {
-            let sized = trials.iter().filter(|trial| sizes.contains(&trial.size));
-            sized.filter_map(|trial| trial.scores.get(score.metric)).collect()
+    /// Over several subjects a sample has one mean for each unit, and otherwise it has the trials' own values.
+    fn group(&self, score: &Score) -> Vec<Sample> {
+        let Scored { scope, techniques, .. } = self.scored;
+        let suites: HashMap<&str, usize> = self.suites.iter().map(String::as_str).zip(0..).collect();
+        let width = if self.by == Grouping::Technique { 1 } else { self.categories.len() };
+        let category = |subject: usize, trial: &Trial| match self.by {
+            Grouping::Technique => Some(0),
+            Grouping::Subject => Some(subject),
+            Grouping::Suite => suites.get(&*trial.suite).copied(),
+            Grouping::Size => self.sizes.iter().position(|sizes| sizes.contains(&trial.size)),
         };
-        self.sizes.iter().map(of).collect()
+        let mut rows = Vec::new();
+        for (first, technique) in techniques.iter().enumerate().map(|(at, technique)| (at * width, technique)) {
+            for (at, subject) in scope.subjects.iter().enumerate() {
+                let values = self.scored.values(subject, technique, score);
+                rows.extend(values.filter_map(|(trial, value)| Some(([first + category(at, trial)?, at], value))));
+            }
+        }
+        // Keys in order are grouped fastest.
+        rows.sort_by_key(|&(key, _)| key);
+        let samples = 0..techniques.len() * width;
+        if self.over_subjects() {
+            let subjects: Vec<&str> = scope.subjects.iter().map(|subject| &*subject.name).collect();
+            let averages = Averages::new(&scope.results.study.programs, &subjects, rows);
+            return samples.map(|at| Sample { values: averages.of_programs(at), mean: averages.mean(at) }).collect();
+        }
+        let means = Means::of(rows.iter().map(|&([at, _], value)| ([at], value)));
+        let mut samples: Vec<_> =
+            samples.map(|at| Sample { values: Vec::new(), mean: means.get([at]).map(|mean| mean.value) }).collect();
+        rows.into_iter().for_each(|([at, _], value)| samples[at].values.push(value));
+        samples
     }
 
-    /// A technique's values in each category, or in its own where the categories are the techniques.
-    fn sample(&self, technique: &Technique, score: &Score) -> Vec<Vec<f64>> {
-        let scope = self.scored.scope;
-        let subjects: Vec<_> =
-            scope.subjects.iter().map(|subject| self.on_subject(subject, technique, score)).collect();
-        if !self.over_subjects() {
-            return subjects.concat();
-        }
-        let names = || scope.subjects.iter().map(|subject| &*subject.name);
-        let means = |category: usize| {
-            scope.results.study.programs.means(names().zip(subjects.iter().map(|values| mean(&values[category]))))
+    /// For each series, its name and its sample in each category.
+    pub(super) fn samples(&self, score: &Score) -> impl Iterator<Item = (String, &[Sample])> {
+        let names = match self.by == Grouping::Technique {
+            true => vec![score.metric.title().into()],
+            false => self.scored.techniques.iter().map(|technique| words::label(technique)).collect(),
         };
-        (0..subjects[0].len()).map(means).collect()
-    }
-
-    /// For each series, its name and its values in each category.
-    pub(super) fn samples(&self, score: &Score) -> Vec<(String, Vec<Vec<f64>>)> {
-        let techniques = self.scored.techniques.iter();
-        if self.by == Grouping::Technique {
-            let groups = techniques.flat_map(|technique| self.sample(technique, score));
-            return vec![(score.metric.title().into(), groups.collect())];
-        }
-        techniques.map(|technique| (words::label(technique), self.sample(technique, score))).collect()
+        let (samples, width) = (&self.samples[&(score.metric, score.set)], self.categories.len());
+        names.into_iter().enumerate().map(move |(series, name)| (name, &samples[series * width..][..width]))
     }
 
     /// For each series, the paper's value in each category.
@@ -158,13 +171,14 @@ impl<'a> Groups<'a> {
 
     /// For each series, its mean in each category.
     pub(super) fn means(&self, score: &Score) -> Vec<Vec<Option<f64>>> {
-        self.samples(score).iter().map(|(_, groups)| groups.iter().map(|values| mean(values)).collect()).collect()
+        self.samples(score).map(|(_, samples)| samples.iter().map(|sample| sample.mean).collect()).collect()
     }
 }
 
 /// Each size of a selected suite or, if there are too many, the ranges of equal width that hold one.
 fn size_ranges(scored: &Scored) -> Vec<RangeInclusive<usize>> {
-    let cells = scored.scope.subjects.iter().flat_map(|subject| scored.scores.iter().map(move |it| (subject, it)));
+    let cells =
+        scored.scope.subjects.iter().flat_map(|subject| scored.scores.iter().map(move |score| (subject, score)));
     let trials = cells.flat_map(|(subject, score)| scored.trials(subject, scored.techniques[0], score));
     let sizes: BTreeSet<usize> = trials.map(|trial| trial.size).collect();
     let Some((&least, &most)) = sizes.iter().min().zip(sizes.iter().max()) else { return Vec::new() };

@@ -81,8 +81,9 @@ fn sweep(scope: &Scope) -> Result<Vec<Piece>> {
 /// The map of a score, and on the same scale that of each of its references that varies.
 fn sweep_maps(sweep: &Sweep, [rows, columns]: [&Key; 2], column: usize, score: &Score) -> Vec<Piece> {
     let cells = |column: usize| -> Vec<Vec<Option<f64>>> {
-        let cell = |row, value| sweep.mean(column, &[(rows.name, row), (columns.name, value)]);
-        rows.values.iter().map(|row| columns.values.iter().map(|value| cell(row, value)).collect()).collect()
+        let means = sweep::means_by(&sweep.settings, column, |at| [rows.places[at], columns.places[at]]);
+        let row = |row| (0..columns.values.len()).map(|value| Some(means.get([row, value])?.value)).collect();
+        (0..rows.values.len()).map(row).collect()
     };
     let range = |cells: &[Vec<Option<f64>>]| {
         cells.iter().flatten().flatten().map(|&it| (it, it)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))

@@ -17,8 +17,8 @@ const TITLE: &str = "Critical differences";
 const MOST_TECHNIQUES: usize = 40;
 
 fn draw(scope: &Scope) -> Result<Vec<Piece>> {
-    ranking::each(scope, TITLE, |_, score, ranking| {
-        let Ranking { techniques, blocks, friedman, nemenyi, alpha, unit } = ranking;
+    ranking::each(scope, TITLE, |scored, score, ranking| {
+        let Ranking { techniques, averages, friedman, nemenyi, alpha, unit } = ranking;
         if let Some(reason) = ranking.objection() {
             return Err(reason);
         }
@@ -35,6 +35,6 @@ fn draw(scope: &Scope) -> Result<Vec<Piece>> {
             ranking.p(),
         );
         reading += &sentences(score.metric.definition().ranking_note);
-        Ok(Piece::figure(TITLE, reading + &blocks.dropped(score), figure))
+        Ok(Piece::figure(TITLE, reading + &scored.left_out(averages, score), figure))
     })
 }

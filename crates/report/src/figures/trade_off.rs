@@ -6,7 +6,6 @@ use suitelab_experiment::Technique;
 use suitelab_model::{Error, Metric, Result};
 use suitelab_render::{Axis, Scatter, ScatterPoint, ScatterSeries};
 
-use crate::blocks::Blocks;
 use crate::piece::Piece;
 use crate::scope::Scope;
 use crate::scores::{Score, Scored, orders_all};
@@ -36,12 +35,11 @@ fn draw(scope: &Scope) -> Result<Vec<Piece>> {
 }
 
 fn plot(scored: &Scored, fdl: &Score) -> Piece {
-    let blocks = |metric| Blocks::beside(scored, &scored.techniques, fdl, metric);
-    let blocks = [Metric::Ssr, Metric::Fdl, Metric::ExpectedFdl].map(blocks);
-    let [ssr, loss, chance] = blocks.each_ref().map(Blocks::means);
+    let averages = |metric| scored.on_shared_suites(&scored.techniques, fdl, metric);
+    let [ssr, loss, chance] = [Metric::Ssr, Metric::Fdl, Metric::ExpectedFdl].map(averages);
     let mut families: Vec<Vec<Placed>> = Vec::new();
     for (at, &technique) in scored.techniques.iter().enumerate() {
-        let (Some(ssr), Some(loss), Some(chance)) = (ssr[at], loss[at], chance[at]) else {
+        let (Some(ssr), Some(loss), Some(chance)) = (ssr.mean(at), loss.mean(at), chance.mean(at)) else {
             return Piece::withheld(TITLE, "there is no suite on which every technique has an FDL");
         };
         match families.iter_mut().find(|family| family[0].0.family == technique.family) {
@@ -56,8 +54,8 @@ fn plot(scored: &Scored, fdl: &Score) -> Piece {
     let reading = format!(
         "Means over {}. Further right drops more tests, and lower loses fewer faults. A technique beats chance by as \
          much as it lies under its random FDL.{}{}",
-        words::count(blocks[1].subjects(), units::noun(scored.scope.results)),
-        blocks[1].dropped(fdl),
+        words::count(loss.count(0), units::noun(scored.scope.results)),
+        scored.left_out(&loss, fdl),
         scored.legend(),
     );
     Piece::figure(TITLE, reading, figure.companion_label(Metric::ExpectedFdl.title()))

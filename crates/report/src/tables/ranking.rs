@@ -4,7 +4,6 @@ use suitelab_model::Result;
 use suitelab_render::Cell;
 
 use super::{headed, row};
-use crate::blocks::Blocks;
 use crate::piece::Piece;
 use crate::ranking::{self, Ranking};
 use crate::scope::Scope;
@@ -23,15 +22,15 @@ fn draw(scope: &Scope) -> Result<Vec<Piece>> {
 }
 
 fn table(scored: &Scored, score: &Score, ranking: &Ranking) -> Piece {
-    let Ranking { techniques, blocks, friedman, nemenyi, alpha, unit } = ranking;
+    let Ranking { techniques, averages, friedman, nemenyi, alpha, unit } = ranking;
     let scores: Vec<Score> = [score.clone()].into_iter().chain(score.references()).collect();
-    let means: Vec<_> = scores.iter().map(|score| Blocks::new(scored, techniques, score).means()).collect();
+    let means: Vec<_> = scores.iter().map(|score| scored.on_shared_suites(techniques, score, score.metric)).collect();
     let objection = ranking.objection();
     let against = objection.is_none().then(|| "p against the first".to_owned());
     let mut table = headed(&["Technique", "Mean rank"], scores.iter().map(Score::heading).chain(against));
     let first = nemenyi.order[0];
     for &at in &nemenyi.order {
-        let values = [Some(nemenyi.mean_ranks[at])].into_iter().chain(means.iter().map(|means| means[at]));
+        let values = [Some(nemenyi.mean_ranks[at])].into_iter().chain(means.iter().map(|means| means.mean(at)));
         let p = objection.is_none().then(|| Cell::p_value((at != first).then(|| nemenyi.p(first, at))));
         table.row(row(&[&techniques[at].label], values.map(|value| Cell::number(value, 2)).chain(p)));
     }
@@ -52,6 +51,6 @@ fn table(scored: &Scored, score: &Score, ranking: &Ranking) -> Piece {
         ),
     };
     reading += &sentences(score.metric.definition().ranking_note);
-    let fewer = scored.scope.fewer_units([(score.phrase(), blocks.subjects())]);
-    Piece::table(TITLE, reading + &blocks.dropped(score) + &scored.legend_of(&scores), table).caveats(fewer)
+    let fewer = scored.scope.fewer_units([(score.phrase(), friedman.n)]);
+    Piece::table(TITLE, reading + &scored.left_out(averages, score) + &scored.legend_of(&scores), table).caveats(fewer)
 }

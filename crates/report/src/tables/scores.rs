@@ -1,9 +1,10 @@
 //! Tables of what the techniques chose and scored.
 
-use suitelab_experiment::Technique;
+use std::collections::HashMap;
+
+use suitelab_experiment::{Averages, Technique};
 use suitelab_model::{Metric, Result};
 use suitelab_render::Cell;
-use suitelab_stats::mean;
 
 use super::{headed, row};
 use crate::piece::{Piece, one_of};
@@ -28,8 +29,8 @@ kinds! {
 const DIGITS: usize = 2;
 
 /// One cell a technique, with the best in bold. Ceilings are not ranked, and nothing is best where all tie.
-fn column(scored: &Scored, score: &Score, value: impl Fn(&Technique) -> Option<f64>) -> Vec<Cell> {
-    let values: Vec<Option<f64>> = scored.techniques.iter().map(|technique| value(technique)).collect();
+fn column(scored: &Scored, score: &Score, value: impl Fn(usize) -> Option<f64>) -> Vec<Cell> {
+    let values: Vec<Option<f64>> = (0..scored.techniques.len()).map(value).collect();
     let merit = |(technique, value): (&&Technique, &Option<f64>)| {
         value.filter(|_| is_ranked(technique, score)).map(|value| score.sign() * value)
     };
@@ -73,8 +74,8 @@ impl Counts {
         let (all, noun) = (scope.unit_count(), words::capitalized(units::noun(scope.results)));
         let (mut headings, mut columns, mut named) = (Vec::new(), Vec::new(), Vec::new());
         for score in &scored.scores {
-            let of = |technique: &&Technique| scored.subject_means(technique, score).len();
-            let counts: Vec<usize> = scored.techniques.iter().map(of).collect();
+            let averages = scored.averages(score);
+            let counts: Vec<usize> = (0..scored.techniques.len()).map(|technique| averages.count(technique)).collect();
             if counts.iter().any(|count| (1..all).contains(count)) {
                 let labels = scored.techniques.iter().map(|technique| technique.label.to_string());
                 named.extend(units::named_counts(&score.phrase(), labels.zip(counts.clone())));
@@ -97,7 +98,10 @@ impl Counts {
 fn summary(scope: &Scope) -> Result<Vec<Piece>> {
     let scored = Scored::for_summary(scope)?;
     let (scores, printed) = (scored.with_baselines(), PrintedScores::new(scope)?);
-    let means = |score: &Score| column(&scored, score, |technique| mean(&scored.subject_means(technique, score)));
+    let means = |score: &Score| {
+        let averages = scored.averages(score);
+        column(&scored, score, |technique| averages.mean(technique))
+    };
     let columns: Vec<Vec<Cell>> = scores.iter().map(means).collect();
     let counts = Counts::new(&scored);
     let mut table = headed(&["Technique"], scores.iter().map(Score::heading).chain(counts.headings.clone()));
@@ -117,12 +121,10 @@ fn summary(scope: &Scope) -> Result<Vec<Piece>> {
 fn by_subject(scope: &Scope) -> Result<Vec<Piece>> {
     let (scored, printed) = (Scored::new(scope)?, PrintedScores::new(scope)?);
     let piece = |score: &Score| {
-        let columns = |score: &Score| -> Vec<Vec<Cell>> {
-            let of = |subject| column(&scored, score, |it| mean(&scored.suite_values(subject, it, score)));
-            scope.subjects.iter().copied().map(of).collect()
-        };
         let across = |score: &Score| -> Vec<Vec<Cell>> {
-            let columns = columns(score);
+            let averages = scored.averages(score);
+            let of = |subject| column(&scored, score, |technique| Some(averages.of_subject(technique, subject)?.value));
+            let columns: Vec<Vec<Cell>> = (0..scope.subjects.len()).map(of).collect();
             (0..scored.techniques.len()).map(|at| columns.iter().map(|column| column[at].clone()).collect()).collect()
         };
         let references = score.references().into_iter().map(|it| (it.metric.title(), across(&it)));
@@ -154,19 +156,19 @@ fn by_subject(scope: &Scope) -> Result<Vec<Piece>> {
 fn range(scope: &Scope) -> Result<Vec<Piece>> {
     let scored = Scored::new(scope)?;
     let (scores, printed) = (scored.with_baselines(), PrintedScores::new(scope)?);
-    let of = |statistic, values: &[f64]| match statistic {
-        Statistic::Minimum => values.iter().copied().reduce(f64::min),
-        Statistic::Maximum => values.iter().copied().reduce(f64::max),
-        Statistic::Mean => mean(values),
+    let averages: Vec<_> = scores.iter().map(|score| scored.averages(score)).collect();
+    let of = |statistic, averages: &Averages, technique| match statistic {
+        Statistic::Minimum => averages.of_programs(technique).into_iter().reduce(f64::min),
+        Statistic::Maximum => averages.of_programs(technique).into_iter().reduce(f64::max),
+        Statistic::Mean => averages.mean(technique),
     };
     let statistics = [("Minimum", Statistic::Minimum), ("Maximum", Statistic::Maximum), ("Mean", Statistic::Mean)];
     let counts = Counts::new(&scored);
     let headings = scores.iter().map(Score::heading).chain(counts.headings.clone());
     let mut table = headed(&["Technique", "Over subjects"], headings);
     for (at, technique) in scored.techniques.iter().enumerate() {
-        let means: Vec<Vec<f64>> = scores.iter().map(|score| scored.subject_means(technique, score)).collect();
         for (name, statistic) in statistics {
-            let cells = means.iter().map(|means| Cell::number(of(statistic, means), DIGITS));
+            let cells = averages.iter().map(|averages| Cell::number(of(statistic, averages, at), DIGITS));
             let beside = |cell, metric| printed.beside(cell, technique, [None, None], metric, statistic);
             let cells = with_printed(cells, &scores, beside).into_iter().chain(counts.of(at));
             table.row(row(&[&words::label(technique), name], cells));
@@ -190,8 +192,9 @@ fn trials(scope: &Scope) -> Result<Vec<Piece>> {
         further.rotate_left(shift);
         let mut table = headed(&["Suite", "Technique"], further);
         let sets = scope.sets_of(subject);
-        let by_suite = |technique: &&Technique| -> Vec<_> {
-            scores.iter().map(|score| scored.by_suite(subject, technique, score)).collect()
+        let by_suite = |technique: &&Technique| -> Vec<HashMap<&str, f64>> {
+            let named = |score| scored.values(subject, technique, score).map(|(trial, value)| (&*trial.suite, value));
+            scores.iter().map(|score| named(score).collect()).collect()
         };
         let values: Vec<_> = scored.techniques.iter().map(by_suite).collect();
         for case in scope.cases(subject)? {

@@ -26,7 +26,7 @@ fn means(scope: &Scope) -> Result<Vec<Piece>> {
             let extremes: Vec<_> = (0..sweep.columns.len()).map(|column| extremes(sweep, key, column)).collect();
             for value in &key.values {
                 let cell = |(column, score): (usize, &Score)| {
-                    let mean = sweep.mean(column, &[(key.name, value)]);
+                    let mean = key.mean(column, value);
                     let best = extremes[column].as_ref().filter(|it| it.spread() > ROUNDING && !score.is_baseline());
                     let is_best = best.zip(mean).is_some_and(|(it, mean)| (it.best.1 - mean).abs() <= ROUNDING);
                     Cell::number(mean, DIGITS).emphasised(is_best)
@@ -63,7 +63,7 @@ impl Extremes<'_> {
 
 fn extremes<'a>(sweep: &Sweep, key: &Key<'a>, column: usize) -> Option<Extremes<'a>> {
     let sign = sweep.columns[column].sign();
-    let mean = |&value: &&'a str| Some((value, sweep.mean(column, &[(key.name, value)])?));
+    let mean = |&value: &&'a str| Some((value, key.mean(column, value)?));
     let mut means: Vec<_> = key.values.iter().filter_map(mean).collect();
     means.sort_by(|a, b| (sign * b.1).total_cmp(&(sign * a.1)));
     Some(Extremes { best: *means.first()?, worst: *means.last()? })
@@ -111,7 +111,7 @@ fn finding(sweep: &Sweep, column: usize, score: &Score) -> Option<String> {
     if ends.spread() <= ROUNDING {
         return Some(format!("No key alone changes {}.", score.phrase()));
     }
-    let at = |value: &str| format!("{} with {value}", sweep.quote(column, |it| sweep.mean(it, &[(key.name, value)])));
+    let at = |value: &str| format!("{} with {value}", sweep.quote(column, |column| key.mean(column, value)));
     let mut text = format!(
         "{} depends most on {}, which explains {share:.0}% of the variance between settings: from {} to {}.",
         score.phrase(),

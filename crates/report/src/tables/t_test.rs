@@ -3,7 +3,7 @@
 use suitelab_experiment::Hypothesis;
 use suitelab_model::Result;
 use suitelab_render::{Cell, Table};
-use suitelab_stats::{POWER, PairedSummary, TTest, mean, variance};
+use suitelab_stats::{POWER, PairedSummary, TTest, variance};
 
 use super::effect;
 use crate::comparison::Comparison;
@@ -60,7 +60,12 @@ fn table(hypothesis: &Hypothesis, comparison: &Comparison) -> Table {
     let samples = [&paired.baseline, &paired.technique];
     let pairs = summary.map(|summary| summary.n as f64);
     for (name, cell, ours, printed) in [
-        ("Mean", number, samples.map(|sample| mean(sample)), printed.map(|means| [means.baseline, means.technique])),
+        (
+            "Mean",
+            number,
+            [paired.baseline_mean, paired.technique_mean],
+            printed.map(|means| [means.baseline, means.technique]),
+        ),
         ("Variance", number, samples.map(|sample| variance(sample)), summary.map(|summary| summary.variances)),
         ("Observations", whole, samples.map(|sample| Some(sample.len() as f64)), pairs.map(|n| [n, n])),
     ] {
