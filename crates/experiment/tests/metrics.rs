@@ -108,3 +108,11 @@ fn apfdc_is_the_area_under_the_curve_over_cost() {
     close(scorer.apfdc(&order, &[2.5; 4]), 57.5, 1e-12);
     assert_eq!((scorer.apfdc(&order, &[0.0; 4]), scorer.apfdc(&order[..3], &[1.0; 4])), (None, None));
 }
+
+#[test]
+fn the_manual_names_each_metric_that_a_table_can_ask_for() {
+    let manual = include_str!("../../../docs/reports.md");
+    for metric in Metric::ALL.iter().filter(|metric| metric.reference_for().is_none()) {
+        assert!(manual.contains(&format!("`{metric}`")), "docs/reports.md lacks the metric {metric}");
+    }
+}
