@@ -169,7 +169,9 @@ fn whatever_needs_costs_says_when_it_has_none() {
         let on = |dataset| folder.warnings(&Vec::from_iter([command, dataset].into_iter().chain(options.split(' '))));
         assert_eq!(on("all"), "");
         assert_eq!(on("none").contains("counts each test as 1"), needs_costs, "{options}");
-        assert_eq!(on("some").contains("none for 1 of its 4 tests (T4)"), needs_costs, "{options}");
+        // A metric that needs costs has a warning of its own, whatever the technique.
+        let says_both = |line: &str| line.contains("none for 1 of its 4 tests (T4)") && line.contains("each test as 1");
+        assert_eq!(on("some").lines().any(says_both), needs_costs, "{options}");
     }
     folder.refuses(&["reduce", "some", "-t", "exact", "--set", "minimize=cost"], "no costs");
 }
