@@ -44,7 +44,12 @@ fn create(path: &Path, text: &str) -> io::Result<PathBuf> {
     for name in names(path) {
         match File::create_new(&name) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-            file => return file?.write_all(text.as_bytes()).map(|()| name),
+            Err(error) => return Err(error),
+            // On a full disk, half a log would lack the command that failed.
+            Ok(mut file) => {
+                file.write_all(text.as_bytes()).inspect_err(|_| drop(fs::remove_file(&name)))?;
+                return Ok(name);
+            }
         }
     }
     Err(io::ErrorKind::AlreadyExists.into())
