@@ -1,12 +1,14 @@
 //! What a measured dataset must say about itself.
 
-use suitelab_model::details::SetAsideKind;
+use suitelab_model::details::{SetAside, SetAsideKind};
 use suitelab_model::{Dataset, distinct};
 
 use crate::Aside;
 
 /// A caveat names this many tests or faults.
 const NAMED: usize = 10;
+/// Up to this many reasons of one cause get a caveat each. More than that share one.
+const QUOTED: usize = 3;
 
 /// The first names, and how many more there are.
 pub(crate) fn some_of(names: &[impl AsRef<str>]) -> String {
@@ -21,7 +23,7 @@ pub(crate) fn add_to(dataset: &mut Dataset, set_aside: Vec<Aside>) {
     dataset.details.set_aside = set_aside.into_iter().map(|aside| aside.entry).collect();
 }
 
-/// One caveat for each cause for which tests or faults were set aside.
+/// The caveats on the tests and faults that were set aside, by cause.
 fn on_set_aside(dataset: &Dataset, set_aside: &[Aside]) -> Vec<String> {
     let kinds = [
         (SetAsideKind::Test, "tests", dataset.tests.len()),
@@ -31,14 +33,22 @@ fn on_set_aside(dataset: &Dataset, set_aside: &[Aside]) -> Vec<String> {
     for (kind, noun, kept) in kinds {
         let mut rest: Vec<&Aside> = set_aside.iter().filter(|aside| aside.entry.kind == kind).collect();
         let total = kept + rest.len();
+        let caveat = |entries: &[&SetAside], reason: &str| {
+            let names: Vec<&str> = entries.iter().map(|entry| &*entry.name).collect();
+            format!("Set aside {} of {total} {noun} ({}): {reason}.", names.len(), some_of(&names))
+        };
         while let Some(&Aside { entry: first, cause }) = rest.first() {
             let alike: Vec<_> = rest.extract_if(.., |aside| aside.cause == *cause).map(|aside| &aside.entry).collect();
-            let reason = match alike.iter().all(|entry| entry.reason == first.reason) {
-                true => first.reason.clone(),
-                false => format!("details/set_aside.csv has each reason; the first is that {}", first.reason),
-            };
-            let names: Vec<&str> = alike.iter().map(|entry| &*entry.name).collect();
-            caveats.push(format!("Set aside {} of {total} {noun} ({}): {reason}.", names.len(), some_of(&names)));
+            let reasons = distinct(alike.iter().map(|entry| &entry.reason));
+            if reasons.len() > QUOTED {
+                let summary = format!("details/set_aside.csv has each reason; the first is that {}", first.reason);
+                caveats.push(caveat(&alike, &summary));
+                continue;
+            }
+            for reason in reasons {
+                let same: Vec<_> = alike.iter().copied().filter(|entry| entry.reason == *reason).collect();
+                caveats.push(caveat(&same, reason));
+            }
         }
     }
     caveats

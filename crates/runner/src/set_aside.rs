@@ -10,7 +10,7 @@ pub struct Aside {
     pub(crate) cause: Cause,
 }
 
-/// Those with the same cause share one caveat.
+/// Many with the same cause share one caveat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cause {
     Flaky,

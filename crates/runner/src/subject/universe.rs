@@ -4,7 +4,6 @@ use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 use std::path::Path;
 
-use suitelab_formats::decode_text;
 use suitelab_model::{Error, Result};
 
 use super::Test;
@@ -27,7 +26,7 @@ pub(super) fn extend(pool: &mut Pool<'_>, text: &[u8], path: &Path, folder: &Pat
             let error = Error::input("the line holds a NUL byte").at(path, number);
             return Err(error.help("save the file as UTF-8 or Latin-1, not UTF-16"));
         }
-        let (name, universe) = (format!("t{number}"), decode_text(line).trim().to_owned());
+        let (name, universe) = (format!("t{number}"), String::from_utf8_lossy(line).trim().to_owned());
         match test(line, folder) {
             Ok(None) => {}
             Ok(Some((test, has_wildcard))) => {
