@@ -23,6 +23,7 @@ mod slurm;
 mod studies;
 mod suite_files;
 mod trace_studies;
+mod tutorial;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
