@@ -8,9 +8,16 @@ reproduce *arguments:
 test *arguments:
     cargo test --release --locked --workspace {{ arguments }}
 
+# Run some tests after a quick, unoptimized build, as in `just quick --test cli compare`
+quick *arguments:
+    cargo test --release --workspace --config .cargo/quick.toml {{ arguments }}
+
+# Format the code. `cargo fmt` alone does not find the modules that a registry's macro declares
+format *arguments:
+    cargo fmt --all {{ arguments }} -- crates/model/src/metrics/*.rs crates/report/src/tables/*.rs crates/report/src/figures/*.rs
+
 # Check formatting and lints
-lint:
-    cargo fmt --all --check
+lint: (format "--check")
     cargo clippy --release --locked --workspace --all-targets -- -D warnings
 
 # Run the benchmarks, then the side-by-side runs

@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use serde_json::json;
 use suitelab_formats::{export, read_dataset};
+use suitelab_model::words::counted;
 use suitelab_model::{Error, Result};
 
-use crate::output::{Output, counted};
+use crate::output::Output;
 
 #[derive(Args)]
 pub(crate) struct Export {

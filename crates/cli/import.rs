@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 use suitelab_formats::{Files, import};
+use suitelab_model::words::counted;
 use suitelab_model::{Error, Result};
 
 use crate::measure::summary;
-use crate::output::{Output, counted};
+use crate::output::Output;
 
 #[derive(Args)]
 pub(crate) struct Import {

@@ -7,10 +7,11 @@ use clap::Args;
 use serde_json::json;
 use suitelab_experiment::Study;
 use suitelab_formats::{Files, TomlFile};
+use suitelab_model::words::shell_word;
 use suitelab_model::{Error, Result};
 
 use crate::bundled::SUBJECTS;
-use crate::output::{Output, shell_word};
+use crate::output::Output;
 
 const STUDY: &str = "study.toml";
 const STARTER: &str = include_str!("starter.toml");

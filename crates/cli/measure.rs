@@ -8,12 +8,13 @@ use clap::Args;
 use serde_json::{Map, Value, json};
 use suitelab_formats::{Files, dataset_files};
 use suitelab_model::details::AuditCell;
+use suitelab_model::words::counted;
 use suitelab_model::{Dataset, Error, Matrix, Progress, Result};
 use suitelab_pipeline::Source;
 use suitelab_runner::SampleSize;
 
 use crate::engine::EngineArguments;
-use crate::output::{Output, counted};
+use crate::output::Output;
 
 #[derive(Args)]
 pub(crate) struct Measure {

@@ -3,10 +3,11 @@
 use clap::Args;
 use serde_json::json;
 use suitelab_experiment::caveats;
+use suitelab_model::words::counted;
 use suitelab_model::{Dataset, Result, Seed, Task};
 use suitelab_optimizers::{Configured, Input, Options, Selection, Value};
 
-use crate::output::{Output, counted};
+use crate::output::Output;
 use crate::score::{Scoring, SuiteArguments};
 
 #[derive(Args)]

@@ -4,7 +4,6 @@ use std::io::{self, Write};
 
 use serde_json::Value;
 use suitelab_model::{Error, Result};
-pub(crate) use suitelab_pipeline::words::{counted, shell_word};
 
 /// A command's result in both forms.
 pub(crate) struct Output {

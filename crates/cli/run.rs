@@ -3,10 +3,10 @@
 use clap::{Args, ValueEnum};
 use serde_json::json;
 use suitelab_experiment::Shard;
+use suitelab_model::words::counted;
 use suitelab_model::{Progress, Result};
 use suitelab_pipeline::folder::Tally;
 use suitelab_pipeline::shard::{Round, Written};
-use suitelab_pipeline::words::counted;
 
 use crate::engine::EngineArguments;
 use crate::output::Output;

@@ -8,10 +8,11 @@ use serde_json::{Map, Value, json};
 use suitelab_experiment::{Budget, Judge, Split, caveats, fault_sets};
 use suitelab_formats::export::Runner;
 use suitelab_formats::{read_dataset, read_test_list};
+use suitelab_model::words::counted;
 use suitelab_model::{Dataset, Error, FaultSet, Judges, Matrix, Metric, Needs, Result, Scorer, Scores, Seed, Task};
 use suitelab_stats::FdlRange;
 
-use crate::output::{Output, counted};
+use crate::output::Output;
 
 #[derive(Args)]
 pub(crate) struct SuiteArguments {

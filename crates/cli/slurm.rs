@@ -5,12 +5,12 @@ use std::sync::atomic::AtomicBool;
 
 use signal_hook::consts::SIGINT;
 use signal_hook::{flag, low_level};
+use suitelab_model::words::counted;
 use suitelab_model::{Error, Progress, Result};
 use suitelab_pipeline::Engine;
 use suitelab_pipeline::folder::Tally;
 use suitelab_pipeline::shard::{Round, ShardedRun};
 use suitelab_pipeline::slurm::{self, Notice, Stop, Watcher};
-use suitelab_pipeline::words::counted;
 
 use crate::output::to_stderr;
 

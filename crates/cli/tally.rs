@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use serde_json::json;
+use suitelab_model::words::counted;
 use suitelab_pipeline::folder::Tally;
-use suitelab_pipeline::words::counted;
 
 use crate::output::Output;
 

@@ -8,6 +8,9 @@ use crate::check::{Check, Compared, Layout, listed};
 use crate::prime::THRESHOLDS;
 use crate::printed::{Printed, faults};
 
+/// The four variants of HGS that the thesis compares with, as it and our study label them.
+const HGS_LABELS: [&str; 4] = ["HGS-BC", "HGS-CF", "HGS-du", "HGS-DF"];
+
 /// The worked example, with tests as indices into the measured dataset.
 struct Example<'a> {
     measured: &'a Dataset,
@@ -138,17 +141,10 @@ fn mates(test: usize, mut clusters: impl Iterator<Item = Vec<usize>>) -> Vec<usi
 /// What HGS loses on the same tests.
 fn baselines(results: &Results) -> String {
     let study = &results.study;
-    let losses =
-        study.techniques.iter().filter(|technique| technique.configured.info().name == "hgs").filter_map(|technique| {
-            let loss = results.subject_mean(
-                &study.designs[0],
-                "prime",
-                &technique.label,
-                Some(FaultSet::Seeded),
-                Metric::Fdl,
-            )?;
-            Some(format!("{} {:.0}%", technique.label, loss.value))
-        });
+    let losses = HGS_LABELS.iter().filter_map(|label| {
+        let loss = results.subject_mean(&study.designs[0], "prime", label, Some(FaultSet::Seeded), Metric::Fdl)?;
+        Some(format!("{label} {:.0}%", loss.value))
+    });
     format!(
         "The text says that HGS loses more than SBGA, in a figure that our copy lacks. Measured, it loses: {}.",
         listed(losses)

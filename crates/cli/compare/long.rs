@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Value, json};
 use suitelab_frames::Means;
 use suitelab_model::Result;
+use suitelab_model::words::counted;
 
 use super::findings::Findings;
 use super::mixing;
@@ -13,7 +14,6 @@ use super::options::Compare;
 use super::source::Source;
 use super::summary_rows::{Record, without_summaries};
 use super::table::{Averaged, Table};
-use crate::output::counted;
 
 pub(super) fn read(options: &Compare, source: &Source, findings: &mut Findings) -> Result<Table> {
     let rows = source.rows(&options.filters)?;

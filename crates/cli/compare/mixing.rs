@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use suitelab_formats::TomlFile;
+use suitelab_model::words::{counted, shell_word};
 use suitelab_model::{Error, Result};
 
 use super::observations::{Observation, Observations, cells};
 use super::source::values;
-use crate::output::{counted, shell_word};
 
 /// Columns whose values are different experiments, in any table that has them, with where they must not differ.
 const CONDITIONS: [(&str, Within); 5] = [

@@ -1,9 +1,9 @@
 //! The numbers that are compared: one row a subject, and one column a technique.
 
+use suitelab_model::words::counted;
 use suitelab_model::{Error, Result};
 
 use super::findings::Findings;
-use crate::output::counted;
 
 pub(super) struct Table {
     /// The chosen columns or groups, as the file spells them.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::json;
-use suitelab_pipeline::words::counted;
+use suitelab_model::words::counted;
 use suitelab_runner::{
     Change, Ending, Explanation, FileLeft, Invocation, Observed, Runs, SideBySide, TestOracle, printable,
 };

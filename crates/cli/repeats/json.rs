@@ -1,11 +1,11 @@
 //! Repeats under `--json`.
 
 use serde::Serialize;
+use suitelab_model::words::counted;
 use suitelab_model::{Error, Result};
 use suitelab_traces::{Occurrence, Phase, Repeat, Stretch, Trace};
 
 use super::words::texts;
-use crate::output::counted;
 
 pub(super) fn text(trace: &Trace, repeats: &[Repeat], totals: Totals) -> Result<String> {
     let repeats = repeats.iter().enumerate().map(|(index, repeat)| Listed::new(trace, index, repeat)).collect();

@@ -11,6 +11,7 @@ use std::path::{self, PathBuf};
 use clap::{Args, ValueEnum};
 use serde_json::Value;
 use suitelab_formats::{Files, dataset_files};
+use suitelab_model::words::counted;
 use suitelab_model::{Error, Result};
 use suitelab_traces::{Occurrence, ReadOptions, Repeat, Trace};
 
@@ -18,7 +19,7 @@ use self::json::Totals;
 use self::sheets::sheets;
 use self::table::table;
 use self::words::{keyword_path, messages, texts};
-use crate::output::{Output, counted};
+use crate::output::Output;
 
 /// Repeats overlap, so their messages and occurrences in full can grow with the square of the trace.
 const MAX_LISTING: usize = 500_000_000;

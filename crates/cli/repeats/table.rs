@@ -2,10 +2,10 @@
 
 use std::num::NonZeroUsize;
 
+use suitelab_model::words::counted;
 use suitelab_traces::{Repeat, Trace};
 
 use super::words::{phase_names, texts};
-use crate::output::counted;
 
 const ROWS: usize = 10;
 /// The characters of a repeat's messages.

@@ -45,13 +45,13 @@ pub(crate) fn scored_kills<'a>(dataset: &'a Dataset, split: Option<&'a Split>) -
 pub fn matrix<'a>(dataset: &'a Dataset, split: Option<&'a Split>, set: FaultSet) -> Result<Cow<'a, Matrix>> {
     let (matrix, file) = match set {
         FaultSet::Seeded => (dataset.faults.as_ref(), "faults.csv"),
-        _ => (scored_kills(dataset, split), "kills.csv"),
+        FaultSet::Mutants | FaultSet::Subsuming => (scored_kills(dataset, split), "kills.csv"),
     };
     let missing = || Error::input(format!("there is no {file} to give the fault set \"{set}\""));
     let matrix = matrix.ok_or_else(|| missing().help("choose another fault set, or add such faults"))?;
     Ok(match set {
         FaultSet::Subsuming => Cow::Owned(matrix.select_columns(&subsuming_columns(matrix))),
-        _ => Cow::Borrowed(matrix),
+        FaultSet::Seeded | FaultSet::Mutants => Cow::Borrowed(matrix),
     })
 }
 

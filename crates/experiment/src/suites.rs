@@ -111,7 +111,14 @@ impl Suites {
     /// Whether the suites, or the repeats of one, are a sample. Those from files count as one, as SIR's plans were
     /// drawn at random.
     pub fn is_random(&self) -> bool {
-        !matches!(self, Self::Pool | Self::Fixed(_))
+        match self {
+            Self::Pool | Self::Fixed(_) => false,
+            Self::Repeated { .. }
+            | Self::Files(_)
+            | Self::Random { .. }
+            | Self::BySize { .. }
+            | Self::Adequate { .. } => true,
+        }
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use polars::frame::group_by::GroupsIndicator;
-use polars::prelude::*;
-use polars::series::IsSorted;
+use polars_core::frame::group_by::GroupsIndicator;
+use polars_core::prelude::*;
+use polars_core::series::IsSorted;
 
 const KEY: &str = "key";
 const VALUE: &str = "value";
@@ -36,7 +36,7 @@ impl<const N: usize> Means<N> {
     /// Groups finite values by their keys. Each call has a fixed cost, so group many values at once.
     pub fn of(values: impl IntoIterator<Item = ([usize; N], f64)>) -> Self {
         let (keys, values): (Vec<[usize; N]>, Vec<f64>) = values.into_iter().unzip();
-        // polars is built unoptimized, and groups by one column of numbers many times faster than by several.
+        // polars groups by one column of numbers many times faster than by several.
         let widths: [usize; N] = std::array::from_fn(|at| keys.iter().map(|key| key[at] + 1).max().unwrap_or(1));
         let packed = |key: &[usize; N]| key.iter().zip(widths).fold(0, |code, (place, width)| code * width + place);
         let codes: Vec<u64> = keys.iter().map(|key| packed(key) as u64).collect();

@@ -5,9 +5,10 @@ use std::io::Cursor;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 
-use polars::io::parquet::read::_internal::to_deserializer;
-use polars::prelude::*;
 use polars_arrow::array::{Array, BinaryViewArray, Int128Array, Utf8ViewArray, get_display};
+use polars_core::prelude::*;
+use polars_io::parquet::read::_internal::to_deserializer;
+use polars_io::prelude::*;
 use suitelab_model::{Error, Result};
 
 /// A Parquet file whose columns are decoded when they are first asked for. Every cell is given as text, a number in

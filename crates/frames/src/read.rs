@@ -2,7 +2,8 @@ use std::collections::HashMap;
 use std::io::Cursor;
 use std::path::Path;
 
-use polars::prelude::*;
+use polars_core::prelude::*;
+use polars_io::prelude::*;
 use suitelab_formats::{from_text, read_text};
 use suitelab_model::{Error, Metric, Result, Trial};
 

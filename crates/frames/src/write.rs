@@ -1,6 +1,7 @@
 use std::borrow::Cow;
 
-use polars::prelude::*;
+use polars_core::prelude::*;
+use polars_io::prelude::*;
 use suitelab_formats::as_text;
 use suitelab_model::{Error, FaultSet, Metric, Result, Trial};
 

@@ -25,6 +25,7 @@ mod seed;
 mod spelling;
 mod subsumption;
 mod trial;
+pub mod words;
 
 pub use change::{ChangeKind, Edit, FileChange, IN_FIXTURE, Patch};
 pub use criteria::{Criterion, Origin};

@@ -26,7 +26,6 @@ pub mod shard;
 pub mod slurm;
 mod source;
 mod study_run;
-pub mod words;
 
 pub use engine::Engine;
 pub use run::run_all;

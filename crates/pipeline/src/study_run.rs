@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use suitelab_experiment::{Results, Study};
 use suitelab_formats::Files;
+use suitelab_model::words::shell_word;
 use suitelab_model::{Error, Progress, Result};
 
 use crate::folder::{self, Origin};
-use crate::words::shell_word;
 use crate::{Engine, run_all};
 
 /// Which results are meant, as the arguments of `suitelab run` say it.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use suitelab_experiment::{Objective, Paper, Results, StatisticalTest, Subject, Suites, Technique};
+use suitelab_model::words::shell_word;
 use suitelab_model::{FaultSet, MadeFrom, Metric};
 use suitelab_render::{Caption, Link, Section, Table};
 
@@ -233,13 +234,14 @@ fn techniques(results: &Results) -> Table {
             let default = Some(option.default).filter(|default| info.options.iter().all(|it| it.name != *default));
             Some(format!("{} = {}", option.name, given.as_deref().or(default)?))
         });
-        // A command declares no options, and gets whatever the study gives it.
-        let passed = first.options.keys().filter(|_| first.command.is_some()).filter_map(|key| {
-            Some(format!(
-                "{key} = {}",
-                either(settings.iter().filter_map(|it| Some(it.options.get(key)?.to_string())))?
-            ))
-        });
+        // A user's own technique declares no options, and gets whatever the study gives it.
+        let passed =
+            first.options.keys().filter(|_| first.command.is_some() || first.custom.is_some()).filter_map(|key| {
+                Some(format!(
+                    "{key} = {}",
+                    either(settings.iter().filter_map(|it| Some(it.options.get(key)?.to_string())))?
+                ))
+            });
         let options = options.chain(passed);
         let budget = either(settings.iter().filter_map(|it| Some(it.budget?.to_string())));
         let options: Vec<String> = options.chain(budget.map(|budget| format!("budget = {budget}"))).collect();
@@ -249,20 +251,15 @@ fn techniques(results: &Results) -> Table {
         };
         let criteria = either(criteria).unwrap_or_default();
         let (name, does) = match &first.command {
-            Some(words) => ("command", format!("runs {} DATASET SEED", command_line(words))),
+            Some(words) => {
+                let words: Vec<String> = words.iter().map(|word| shell_word(word)).collect();
+                ("command", format!("runs {} DATASET SEED", words.join(" ")))
+            }
             None => (info.name, info.description.into()),
         };
         table.row([label, name.into(), criteria, options.join(", "), does]);
     }
     table
-}
-
-/// The words as a shell would take them.
-fn command_line(words: &[String]) -> String {
-    let is_plain = |word: &str| !word.is_empty() && word.chars().all(|it| it.is_alphanumeric() || "-_./=".contains(it));
-    let quoted =
-        |word: &String| if is_plain(word) { word.clone() } else { format!("'{}'", word.replace('\'', r"'\''")) };
-    words.iter().map(quoted).collect::<Vec<_>>().join(" ")
 }
 
 /// "a or b", each once; nothing if there is no value.

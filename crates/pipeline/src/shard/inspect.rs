@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use suitelab_model::words::shell_word;
 use suitelab_model::{Error, Result};
 use suitelab_runner::fingerprint;
 
 use super::ShardedRun;
 use super::part::{self, Body, ENDING, Fingerprints, Header, PartName, Round};
-use crate::words::shell_word;
 
 /// What the machine that merges may lack, so that the parts can only be compared with each other.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]

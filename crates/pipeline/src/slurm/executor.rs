@@ -5,6 +5,7 @@ use std::time::Duration;
 use std::{fs, io};
 
 use suitelab_formats::{Files, decode_text};
+use suitelab_model::words::{counted, shell_word};
 use suitelab_model::{Error, Result};
 
 use super::queue::{COMPLETED, Queue, Task};
@@ -12,7 +13,6 @@ use super::watch::{Notice, Stop, Watcher};
 use crate::Engine;
 use crate::folder::Tally;
 use crate::shard::{PartName, Round, ShardedRun};
-use crate::words::{counted, shell_word};
 
 /// An error quotes this many lines of this many logs.
 const QUOTED: (usize, usize) = (12, 3);
