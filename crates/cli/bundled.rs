@@ -28,6 +28,12 @@ impl Unpacked {
         })
     }
 
+    /// Leaves the copy on disk.
+    pub(crate) fn keep(&mut self) {
+        self.0.disable_cleanup(true);
+        tracing::warn!("the bundled subjects stay until you remove them, in {}", self.0.path().display());
+    }
+
     pub(crate) fn experiments(&self) -> PathBuf {
         self.0.path().join("experiments")
     }

@@ -23,9 +23,12 @@ pub(crate) struct Reproduce {
 
 impl Reproduce {
     pub(crate) fn execute(&self, progress: &dyn Progress) -> Result<Output> {
-        let bundle = Unpacked::new()?;
-        let studies =
-            replication::run(&bundle.experiments(), &self.out, &self.engine.engine(&self.out, None), progress)?;
+        let (mut bundle, engine) = (Unpacked::new()?, self.engine.engine(&self.out, None));
+        // The logged commands of kept builds start in the subjects' folders.
+        if engine.keeps_builds {
+            bundle.keep();
+        }
+        let studies = replication::run(&bundle.experiments(), &self.out, &engine, progress)?;
         Ok(closing_lines(Tally::of(&studies), &self.out))
     }
 }

@@ -4,13 +4,14 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::Encoding;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use suitelab_model::{Error, Result};
 
 /// The stream as UTF-8, without its byte-order mark. The mark names the encoding, and otherwise `assumed` does.
 ///
-/// Where an encoding is assumed, bytes that are not in it become U+FFFD. Without one they pass, for the caller to refuse.
+/// Where an encoding is assumed, bytes that are not in it become U+FFFD. Without one they pass, for the caller to refuse
+/// or replace.
 pub(crate) fn decoded<R: Read>(reader: R, assumed: Option<&'static Encoding>) -> DecodeReaderBytes<R, Vec<u8>> {
     DecodeReaderBytesBuilder::new()
         .encoding(assumed)
@@ -23,9 +24,9 @@ pub(crate) fn decoded<R: Read>(reader: R, assumed: Option<&'static Encoding>) ->
 /// Text that may be in any encoding, such as a source file: UTF-8, or UTF-16 with a byte-order mark. Other bytes
 /// become U+FFFD.
 pub fn decode_text(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    decoded(bytes, Some(UTF_8)).read_to_string(&mut text).expect("memory is readable, and the decoder gives UTF-8");
-    text
+    let mut text = Vec::with_capacity(bytes.len());
+    decoded(bytes, None).read_to_end(&mut text).expect("memory is readable");
+    String::from_utf8_lossy(&text).into_owned()
 }
 
 /// Reads a text file of up to 4 GiB: UTF-8, or UTF-16 with a byte-order mark.
@@ -35,7 +36,7 @@ pub fn read_text(path: &Path) -> Result<String> {
 
 /// Reads a tool's report like [`read_text`], with U+FFFD for bytes that are not UTF-8, as it may quote any source.
 pub(crate) fn read_lossy(path: &Path) -> Result<String> {
-    read(path, Some(UTF_8), 4 << 30, "4 GiB")
+    Ok(String::from_utf8_lossy(&read(path, 4 << 30, "4 GiB")?).into_owned())
 }
 
 /// A text's lines, whether they end in LF, CRLF or CR.
@@ -44,10 +45,11 @@ pub fn lines_of(text: &str) -> impl Iterator<Item = &str> {
 }
 
 pub(crate) fn read_up_to(path: &Path, limit: u64, in_words: &str) -> Result<String> {
-    read(path, None, limit, in_words)
+    String::from_utf8(read(path, limit, in_words)?)
+        .map_err(|error| unreadable(path, &io::Error::new(io::ErrorKind::InvalidData, error)))
 }
 
-fn read(path: &Path, assumed: Option<&'static Encoding>, limit: u64, in_words: &str) -> Result<String> {
+fn read(path: &Path, limit: u64, in_words: &str) -> Result<Vec<u8>> {
     let unreadable = |error| unreadable(path, &error);
     let too_large =
         || Error::input(format!("the file is larger than the limit of {in_words}")).in_file(path).help("split it");
@@ -59,11 +61,8 @@ fn read(path: &Path, assumed: Option<&'static Encoding>, limit: u64, in_words: &
     // A pipe tells no size beforehand.
     let mut file = file.take(limit + 1);
     let mut text = Vec::with_capacity(bytes as usize);
-    decoded(&mut file, assumed).read_to_end(&mut text).map_err(unreadable)?;
-    if file.limit() == 0 {
-        return Err(too_large());
-    }
-    String::from_utf8(text).map_err(|error| unreadable(io::Error::new(io::ErrorKind::InvalidData, error)))
+    decoded(&mut file, None).read_to_end(&mut text).map_err(unreadable)?;
+    if file.limit() == 0 { Err(too_large()) } else { Ok(text) }
 }
 
 pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Error {
@@ -90,5 +89,13 @@ mod tests {
             (b"cut \xc3", "cut \u{fffd}"),
         ];
         cases.into_iter().for_each(|(bytes, text)| assert_eq!(decode_text(bytes), text));
+    }
+
+    #[test]
+    fn a_letter_that_is_cut_short_is_replaced_after_text_of_any_length() {
+        for length in (0..100).chain(8180..8200) {
+            let start = "a".repeat(length);
+            assert_eq!(decode_text(&[start.as_bytes(), b"\xe2\x82"].concat()), start + "\u{fffd}");
+        }
     }
 }
