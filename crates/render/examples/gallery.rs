@@ -72,7 +72,7 @@ fn tables() -> Section {
     let mut section = Section::new("Tables");
     section.table(Caption::new("tests", "Paired t-tests").number("Table 1 (a)").text("† marks a disagreement."), tests);
     section.table(Caption::new("matrix", "Branch coverage").number("Table 2"), matrix);
-    section.subheading("Other blocks").list(["One item", "Another"]).code("suitelab run study.toml");
+    section.list(["One item", "Another"]).code("suitelab run study.toml");
     section.links([Link::new("The tests", "tables/tests.csv").note("unrounded")]);
     section
 }
@@ -93,7 +93,7 @@ fn bars(names: &[String], value: fn(usize) -> f64) -> Figure {
 fn curves(names: &[String], value: fn(usize) -> f64) -> Figure {
     let curve = |order: usize| {
         let found = (1..=names.len()).map(|run| (run as f64 * 20.0 * value(order)).min(100.0));
-        Curve::new(format!("order {order}"), found).tests(names)
+        Curve::new(format!("order {order}"), names.iter().zip(found))
     };
     Curves::new("Tests run", Axis::new("Faults detected (%)"), (0..=names.len() / 12).map(curve)).into()
 }

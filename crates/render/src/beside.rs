@@ -17,11 +17,7 @@ impl Table {
     pub fn with_printed(&self, names: usize) -> Self {
         let has_printed = |&column: &usize| self.rows.iter().any(|row| printed(row, column).is_some());
         let columns: Vec<usize> = (0..self.header.len()).filter(has_printed).collect();
-        match columns.len() {
-            0 => self.clone(),
-            1..=MOST_COLUMNS => self.in_columns(&columns),
-            _ => self.in_rows(names),
-        }
+        if columns.len() <= MOST_COLUMNS { self.in_columns(&columns) } else { self.in_rows(names) }
     }
 
     fn in_columns(&self, with_printed: &[usize]) -> Self {
@@ -80,25 +76,25 @@ mod tests {
     use super::*;
 
     /// Row `a` has a printed value beside each of ours, and row `b` has none.
-    fn csv(columns: i64) -> String {
+    fn csv(columns: usize) -> String {
         let mut table = Table::new(["Test".to_owned()].into_iter().chain((1..=columns).map(|n| format!("c{n}"))));
         let beside = |n| {
-            let mut cell = Cell::integer(n);
-            cell.set_beside(Cell::integer(10 * n));
+            let mut cell = Cell::from(n);
+            cell.set_beside(Cell::from(10 * n));
             cell
         };
         table.row([Cell::text("a")].into_iter().chain((1..=columns).map(beside)));
-        table.row([Cell::text("b")].into_iter().chain((1..=columns).map(Cell::integer)));
+        table.row([Cell::text("b")].into_iter().chain((1..=columns).map(Cell::from)));
         String::from_utf8(table.with_printed(1).to_csv().unwrap()).unwrap()
     }
 
     #[test]
     fn no_value_of_ours_stands_in_a_printed_row() {
         let mut table = Table::new(["Test", "Ours alone"]);
-        table.row([Cell::text("a"), Cell::integer(7)]);
+        table.row([Cell::text("a"), 7usize.into()]);
         for number in 1..=7 {
             let column = table.blank_column(format!("P{number}"));
-            table.rows_mut().for_each(|row| row[column].set_beside(Cell::integer(1)));
+            table.rows_mut().for_each(|row| row[column].set_beside(1usize.into()));
         }
         let csv = String::from_utf8(table.with_printed(1).to_csv().unwrap()).unwrap();
         assert!(csv.ends_with("\na,ours,7,,,,,,,\na,printed,,1,1,1,1,1,1,1\n"), "{csv}");

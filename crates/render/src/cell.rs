@@ -2,7 +2,7 @@
 
 use crate::Listing;
 
-/// One value of a table. Strings and counts convert with `into()`; `None` and NaN are missing.
+/// One value of a table. Strings, counts and yes or no convert with `into()`; `None` and NaN are missing.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cell {
     pub(crate) value: Value,
@@ -19,7 +19,7 @@ pub struct Cell {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Value {
     Text(String),
-    Integer(i64),
+    Count(usize),
     Number(f64, usize),
     Probability(f64),
     Missing,
@@ -37,11 +37,6 @@ impl Cell {
     /// Plain text.
     pub fn text(text: impl Into<String>) -> Self {
         Self::new(Value::Text(text.into()))
-    }
-
-    /// A whole number.
-    pub fn integer(value: i64) -> Self {
-        Self::new(Value::Integer(value))
     }
 
     /// A number, shown with `digits` decimals. CSV keeps ten significant digits.
@@ -121,6 +116,11 @@ impl Cell {
         matches!(self.value, Value::Text(_))
     }
 
+    /// Whether it is set as text, which a number is too if it has notes.
+    pub(crate) fn has_words(&self) -> bool {
+        self.is_text() || !self.notes.is_empty()
+    }
+
     /// The value and its notes, on one line.
     pub(crate) fn shown_with_notes(&self) -> String {
         [self.shown()].iter().chain(&self.notes).map(String::as_str).collect::<Vec<_>>().join("; ")
@@ -130,7 +130,7 @@ impl Cell {
     pub fn shown(&self) -> String {
         match self.value {
             Value::Text(ref text) => text.clone(),
-            Value::Integer(value) => value.to_string(),
+            Value::Count(value) => value.to_string(),
             Value::Number(value, digits) => fixed(value, digits),
             Value::Probability(p) if p < 0.001 => "< 0.001".to_owned(),
             Value::Probability(p) => p_value(p),
@@ -159,7 +159,13 @@ impl From<&String> for Cell {
 
 impl From<usize> for Cell {
     fn from(count: usize) -> Self {
-        i64::try_from(count).map_or_else(|_| Self::text(count.to_string()), Self::integer)
+        Self::new(Value::Count(count))
+    }
+}
+
+impl From<bool> for Cell {
+    fn from(yes: bool) -> Self {
+        Self::text(if yes { "yes" } else { "no" })
     }
 }
 

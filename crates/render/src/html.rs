@@ -65,8 +65,8 @@ struct Drawing {
 impl Drawing {
     fn files(&self, formats: &[Format]) -> Result<Vec<(String, Vec<u8>)>> {
         let converted = print::convert(&self.svg, formats).map_err(|e| e.context(&self.heading))?;
-        let path = |format: Format| format!("figures/{}.{}", self.stem, format.extension());
-        Ok(converted.into_iter().map(|(format, bytes)| (path(format), bytes)).collect())
+        let file = |(extension, bytes)| (format!("figures/{}.{extension}", self.stem), bytes);
+        Ok(converted.into_iter().map(file).collect())
     }
 }
 
@@ -87,7 +87,6 @@ impl Writer {
 
     fn block(&mut self, block: &Block) -> Result<Value> {
         Ok(match block {
-            Block::Subheading(text) => context! { kind => "subheading", text },
             Block::Paragraph(text) => context! { kind => "paragraph", text },
             Block::Statement(opening, text) => context! { kind => "paragraph", opening, text },
             Block::List(items) => context! { kind => "list", items },

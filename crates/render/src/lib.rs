@@ -39,6 +39,7 @@ pub use figure::{
     ScatterPoint, ScatterSeries, Series,
 };
 pub use listing::{Listing, ListingLine, Note, NoteKind};
+pub use names::Names;
 pub use page::{Caption, Link, Page, Section};
 pub use print::Format;
 pub use table::Table;

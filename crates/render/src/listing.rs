@@ -15,7 +15,6 @@ pub struct Listing {
 
 /// A line of a [`Listing`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct ListingLine {
     /// The code.
     pub text: String,
@@ -50,13 +49,20 @@ pub enum NoteKind {
     Skipped,
 }
 
-/// Each kind with its class in the style sheet, its sign and its heading in the index.
-const KINDS: [(NoteKind, &str, &str, &str); 4] = [
-    (NoteKind::Survived, "alive", "◆", "Surviving mutants"),
-    (NoteKind::NotReached, "unreached", "○", "Mutants not reached"),
-    (NoteKind::Branches, "partly", "◐", "Partly covered branches"),
-    (NoteKind::Skipped, "skipped", "■", "Code not measured"),
-];
+impl NoteKind {
+    /// In the order of the index.
+    const ALL: [Self; 4] = [Self::Survived, Self::NotReached, Self::Branches, Self::Skipped];
+
+    /// Its class in the style sheet, its sign and its heading in the index.
+    fn look(self) -> [&'static str; 3] {
+        match self {
+            Self::Survived => ["alive", "◆", "Surviving mutants"],
+            Self::NotReached => ["unreached", "○", "Mutants not reached"],
+            Self::Branches => ["partly", "◐", "Partly covered branches"],
+            Self::Skipped => ["skipped", "■", "Code not measured"],
+        }
+    }
+}
 
 impl Note {
     /// Each of the details is set as code, and may have several lines.
@@ -65,16 +71,8 @@ impl Note {
     }
 
     fn value(&self) -> Value {
-        let look = KINDS.iter().find(|look| look.0 == self.kind);
-        let (class, sign) = look.map_or(("", ""), |look| (look.1, look.2));
+        let [class, sign, _] = self.kind.look();
         context! { class, sign, summary => self.summary, details => self.details }
-    }
-}
-
-impl ListingLine {
-    /// A line with nothing beside it.
-    pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), ..Self::default() }
     }
 }
 
@@ -89,7 +87,8 @@ impl Listing {
             let text = text.replace(|letter: char| letter.is_control() && letter != '\t', "\u{fffd}");
             context! { text, tests, killed, mutants, notes => Value::from_iter(notes.iter().map(Note::value)) }
         };
-        let index = KINDS.map(|(kind, class, sign, heading)| {
+        let index = NoteKind::ALL.map(|kind| {
+            let [class, sign, heading] = kind.look();
             let noted =
                 self.lines.iter().zip(1usize..).filter(|(line, _)| line.notes.iter().any(|note| note.kind == kind));
             context! { class, sign, heading, lines => Value::from_iter(noted.map(|(_, number)| number)) }

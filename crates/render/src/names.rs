@@ -6,12 +6,13 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 /// Hands out names that are safe in a path and a URL on any system, each once.
 #[derive(Default)]
-pub(crate) struct Names {
+pub struct Names {
     taken: BTreeSet<String>,
 }
 
 impl Names {
-    pub(crate) fn claim(&mut self, wish: &str) -> String {
+    /// The name that a page makes of `wish`, as [`Caption::new`](crate::Caption::new) describes it.
+    pub fn claim(&mut self, wish: &str) -> String {
         let base = safe(wish);
         let (mut name, mut count) = (base.clone(), 1);
         while !self.taken.insert(name.clone()) {

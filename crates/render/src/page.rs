@@ -24,7 +24,7 @@ impl Page {
             warnings: Vec::new(),
             lead: Vec::new(),
             sections: Vec::new(),
-            formats: Format::ALL.to_vec(),
+            formats: vec![Format::Pdf, Format::Png],
         }
     }
 
@@ -54,8 +54,7 @@ impl Page {
 
     /// Chooses the formats in which figures are written beside SVG. A new page has all of them.
     pub fn formats(&mut self, formats: impl IntoIterator<Item = Format>) -> &mut Self {
-        let chosen: Vec<Format> = formats.into_iter().collect();
-        self.formats = Format::ALL.into_iter().filter(|format| chosen.contains(format)).collect();
+        self.formats = formats.into_iter().collect();
         self
     }
 
@@ -76,7 +75,6 @@ pub struct Section {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Block {
-    Subheading(String),
     Paragraph(String),
     Statement(String, String),
     List(Vec<String>),
@@ -97,14 +95,14 @@ impl Section {
         Self { heading: None, blocks: Vec::new() }
     }
 
-    /// Adds a heading within the section.
-    pub fn subheading(&mut self, text: impl Into<String>) -> &mut Self {
-        self.push(Block::Subheading(text.into()))
-    }
-
     /// Adds a paragraph.
     pub fn paragraph(&mut self, text: impl Into<String>) -> &mut Self {
         self.push(Block::Paragraph(text.into()))
+    }
+
+    /// Adds a paragraph for each text.
+    pub fn paragraphs(&mut self, texts: impl IntoIterator<Item = String>) -> &mut Self {
+        texts.into_iter().fold(self, Self::paragraph)
     }
 
     /// Adds a paragraph whose opening words are bold.

@@ -24,17 +24,6 @@ pub enum Format {
     Png,
 }
 
-impl Format {
-    pub(crate) const ALL: [Self; 2] = [Self::Pdf, Self::Png];
-
-    pub(crate) fn extension(self) -> &'static str {
-        match self {
-            Self::Pdf => "pdf",
-            Self::Png => "png",
-        }
-    }
-}
-
 pub(crate) fn parse(svg: &str) -> Result<Tree> {
     static FONTS: LazyLock<Arc<Database>> = LazyLock::new(|| {
         let mut fonts = Database::new();
@@ -44,17 +33,17 @@ pub(crate) fn parse(svg: &str) -> Result<Tree> {
     Tree::from_str(svg, &Options { fontdb: FONTS.clone(), ..Options::default() }).map_err(Error::system)
 }
 
-/// `svg` in each of `formats`.
-pub(crate) fn convert(svg: &str, formats: &[Format]) -> Result<Vec<(Format, Vec<u8>)>> {
+/// `svg` in each of `formats`, with the extension of its file.
+pub(crate) fn convert(svg: &str, formats: &[Format]) -> Result<Vec<(&'static str, Vec<u8>)>> {
     if formats.is_empty() {
         return Ok(Vec::new());
     }
     let tree = parse(svg)?;
-    let bytes = |format| match format {
-        Format::Pdf => pdf(&tree),
-        Format::Png => png(&tree),
+    let converted = |format: &Format| match format {
+        Format::Pdf => Ok(("pdf", pdf(&tree)?)),
+        Format::Png => Ok(("png", png(&tree)?)),
     };
-    formats.iter().map(|&format| Ok((format, bytes(format)?))).collect()
+    formats.iter().map(converted).collect()
 }
 
 /// svg2pdf lists resources of one kind in hash order. Figures need one of each: one font, and no opacity.

@@ -1,7 +1,5 @@
 //! Tables of typed cells, and their CSV and Markdown.
 
-use std::fmt::Write;
-
 use suitelab_model::{Error, Result};
 
 use crate::cell::{Cell, Value, significant};
@@ -83,7 +81,7 @@ impl Table {
         for (at, row) in self.rows.iter().enumerate() {
             let fields = row.iter().map(|cell| match cell.value {
                 Value::Text(ref text) => spreadsheet_text(text),
-                Value::Integer(value) => value.to_string(),
+                Value::Count(value) => value.to_string(),
                 Value::Number(value, _) | Value::Probability(value) => significant(value),
                 Value::Missing => String::new(),
             });
@@ -102,10 +100,7 @@ impl Table {
             self.numeric_columns().iter().map(|&numeric| if numeric { "--:" } else { "---" }.to_owned()).collect(),
         ];
         lines.extend(self.rows.iter().map(|row| row.iter().map(markdown_cell).collect()));
-        Ok(lines.iter().fold(String::new(), |mut text, line| {
-            let _ = writeln!(text, "| {} |", line.join(" | "));
-            text
-        }))
+        Ok(lines.iter().map(|line| format!("| {} |\n", line.join(" | "))).collect())
     }
 
     /// The table cut to a size that a page can hold, and a sentence that says so; nothing if it fits.
@@ -141,7 +136,7 @@ impl Table {
             _ if !cell.notes.is_empty() => -1,
             Value::Missing => 0,
             Value::Text(text) => -i64::from(!text.is_empty()),
-            _ => 1,
+            Value::Count(_) | Value::Number(..) | Value::Probability(_) => 1,
         };
         (0..self.header.len()).map(|column| self.rows.iter().map(|row| vote(&row[column])).sum::<i64>() > 0).collect()
     }

@@ -19,9 +19,9 @@ fn page(name: &str) -> Page {
     graph.edge(first, second, name);
 
     let mut section = Section::new(name);
-    section.subheading(name).paragraph(name).statement(name, name).list([name]).code(name).table(caption(), table);
+    section.paragraph(name).statement(name, name).list([name]).code(name).table(caption(), table);
     section.figure(caption(), BarChart::new([name], [panel]).category_label(name));
-    section.figure(caption(), Curves::new(name, Axis::new(name), [Curve::new(name, [1.0]).tests([name])]));
+    section.figure(caption(), Curves::new(name, Axis::new(name), [Curve::new(name, [(name, 1.0)])]));
     section.figure(caption(), Dendrogram::new(Axis::new(name), [name], []).cluster(name, [0]).threshold(name, 0.5));
     section.figure(caption(), graph).links([Link::new(name, "index.html").note(name)]);
     let mut page = Page::new(name);
@@ -93,7 +93,7 @@ fn names_stay_text_in_markdown() {
 #[test]
 fn names_stay_text_in_spreadsheets_and_numbers_stay_numbers() {
     let mut table = Table::new(["=1+1", "n"]);
-    table.row([Cell::text("+a"), Cell::number(-2.0 / 3.0, 1)]).row([Cell::text("-a"), Cell::integer(-3)]);
+    table.row([Cell::text("+a"), Cell::number(-2.0 / 3.0, 1)]).row([Cell::text("-a"), Cell::number(-3.0, 0)]);
     table.row([Cell::text(" @a"), Cell::p_value(1.25e-7)]).row([Cell::text("a,\"b\""), Cell::missing()]);
     let expected = "'=1+1,n\n'+a,-0.6666666667\n'-a,-3\n' @a,1.25e-7\n\"a,\"\"b\"\"\",\n";
     assert_eq!(String::from_utf8(table.to_csv().unwrap()).unwrap(), expected);

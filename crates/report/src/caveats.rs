@@ -1,13 +1,15 @@
 //! The limits of some of a study's numbers. They stand at the top of its page, and go with each table that they
 //! concern into its files.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
+use std::iter::repeat;
 
 use suitelab_experiment::{Design, Objective, Results, Subject, Technique, caveats};
 use suitelab_model::{FaultSet, Metric, Trial};
 
+use crate::grouped::grouped;
 use crate::scores::judges;
-use crate::words::{self, count, short_list};
+use crate::words::{self, counted, short_list};
 
 /// For each subject that has some, how many trials are missing for one reason.
 type Counts<'a> = BTreeMap<&'a str, usize>;
@@ -27,20 +29,13 @@ pub(crate) fn of_data(subjects: &[&Subject]) -> Vec<String> {
 
 /// Each caveat once, after the names of the subjects that have it.
 fn shared(subjects: &[&Subject], of: impl Fn(&Subject) -> Vec<String>) -> Vec<String> {
-    let (mut order, mut names): (_, HashMap<String, Vec<String>>) = (Vec::new(), HashMap::new());
-    for subject in subjects {
-        for caveat in of(subject) {
-            let names = names.entry(caveat).or_insert_with_key(|caveat| {
-                order.push(caveat.clone());
-                Vec::new()
-            });
-            // The settings of a sweep share their caveat.
-            if names.last().is_none_or(|last| **last != *subject.name) {
-                names.push(subject.name.to_string());
-            }
-        }
-    }
-    order.into_iter().map(|caveat| format!("{}: {caveat}", short_list(&names[&caveat]))).collect()
+    let named = |subject: &&Subject| of(subject).into_iter().zip(repeat(subject.name.to_string()));
+    let sentence = |(caveat, mut names): (String, Vec<String>)| {
+        // The settings of a sweep share their caveat.
+        names.dedup();
+        format!("{}: {caveat}", short_list(&names))
+    };
+    grouped(subjects.iter().flat_map(named)).into_iter().map(sentence).collect()
 }
 
 impl<'a> Trials<'a> {
@@ -93,7 +88,7 @@ impl<'a> Trials<'a> {
     fn failed_command(&self, technique: &'a Technique) -> Vec<String> {
         /// A reason may name a test, so there can be as many as trials.
         const LISTED: usize = 5;
-        let all = count(self.of(technique).count(), "trial");
+        let all = counted(self.of(technique).count(), "trial");
         let mut reasons: Vec<_> = by_reason(self.of(technique)).into_iter().collect();
         reasons.sort_by_key(|(_, counts)| std::cmp::Reverse(counts.values().sum::<usize>()));
         let (listed, others) = reasons.split_at(reasons.len().min(LISTED));
@@ -119,7 +114,7 @@ impl<'a> Trials<'a> {
         });
         let caveat = |(reason, counts): (&str, Counts)| {
             let (missing, places) = self.tally(|subject| counts.get(&*subject.name).copied().unwrap_or(0))?;
-            let all = count(self.techniques.iter().map(|technique| self.of(technique).count()).sum(), "trial");
+            let all = counted(self.techniques.iter().map(|technique| self.of(technique).count()).sum(), "trial");
             Some(format!("No result for {missing} of {all}, as {reason}: {places}. Means leave them out."))
         };
         by_reason(allowed).into_iter().filter_map(caveat).collect()
@@ -142,7 +137,7 @@ impl<'a> Trials<'a> {
                 "No gap for {} of {} that reduce by coverage, as the optimum was not proved, or the result covers no \
                  criterion in full{uncosted}: {}. Means leave them out.",
                 counts.values().sum::<usize>(),
-                count(all, "trial"),
+                counted(all, "trial"),
                 short_list(&entries),
             )
         })
@@ -156,7 +151,7 @@ impl<'a> Trials<'a> {
             blind.map(|trial| &trial.suite).collect::<HashSet<_>>().len()
         })?;
         let of_design = design.name.as_ref().map_or(String::new(), |name| format!(" of the {name} design"));
-        let suites = count(suites, "suite") + &of_design;
+        let suites = counted(suites, "suite") + &of_design;
         Some(match set {
             None => format!("No FDL or APFD for {suites} of subjects with neither faults nor mutants: {places}."),
             set => format!(

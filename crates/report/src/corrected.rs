@@ -1,6 +1,6 @@
 //! Each hypothesis tested within its family, under each design, fault set and reading.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use suitelab_experiment::{Design, Hypothesis, Paper, Results};
@@ -8,6 +8,7 @@ use suitelab_model::{FaultSet, distinct};
 use suitelab_stats::holm;
 
 use crate::comparison::Comparison;
+use crate::grouped::grouped;
 
 /// What the tests that are corrected together have in common.
 #[derive(Clone, PartialEq)]
@@ -68,10 +69,7 @@ impl<'a> Corrected<'a> {
         let relatives = if let [alone] = studies { &alone.relatives[..] } else { &[] };
         let relatives =
             relatives.iter().filter(|other| other.design == condition.design && other.fault_set == condition.set);
-        let names: BTreeSet<&'a String> = all.iter().map(|member| &member.hypothesis.family).collect();
-        for name in names {
-            let mut family: Vec<&mut Self> =
-                all.iter_mut().filter(|member| member.hypothesis.family == *name).collect();
+        for (name, mut family) in grouped(all.iter_mut().map(|member| (&member.hypothesis.family, member))) {
             let own = family.iter().map(|member| (member.comparison.p(), member.printed_p()));
             let elsewhere = relatives.clone().filter(|other| other.family == *name);
             let (ours, printed): (Vec<_>, Vec<_>) =
@@ -125,11 +123,6 @@ impl<'a> Corrected<'a> {
 
 /// The first test of each hypothesis.
 pub(crate) fn one_for_each_hypothesis<'t, 'a>(tests: &[&'t Corrected<'a>]) -> Vec<&'t Corrected<'a>> {
-    let mut first: Vec<&Corrected> = Vec::new();
-    for test in tests {
-        if !first.iter().any(|other| other.shares_hypothesis(test)) {
-            first.push(test);
-        }
-    }
-    first
+    let mut seen = HashSet::new();
+    tests.iter().copied().filter(|test| seen.insert((test.study, &test.hypothesis.name))).collect()
 }

@@ -5,10 +5,11 @@ use suitelab_experiment::{Results, StatisticalTest, Study, Subject, Technique};
 use suitelab_model::{Metric, Task};
 
 use crate::exhibits::Asked;
+use crate::grouped::grouped;
 use crate::kind::Form;
 use crate::ranking::{FEWEST_SUBJECTS, FEWEST_TECHNIQUES};
 use crate::scores::{judges, orders_all};
-use crate::units;
+use crate::{units, words};
 
 /// The most trials of a group that get a row each.
 const LISTED_TRIALS: usize = 60;
@@ -20,7 +21,7 @@ struct Group<'a> {
     name: &'static str,
     techniques: Vec<&'a Technique>,
     /// The study's metrics, where they fit no group and are forced on all.
-    metrics: Vec<Metric>,
+    metrics: &'a [Metric],
 }
 
 /// What a study that asks for no table or figure shows.
@@ -33,18 +34,11 @@ pub(crate) fn overview(results: &Results) -> Vec<Asked> {
     };
     let fits = |technique: &Technique| study.metrics.iter().any(|&metric| judges(metric, technique));
     let any_fits = study.techniques.iter().any(fits);
-    let mut groups: Vec<Group> = Vec::new();
-    for technique in study.techniques.iter().filter(|it| !any_fits || fits(it)) {
-        match groups.iter_mut().find(|group| group.name == name(technique)) {
-            Some(group) => group.techniques.push(technique),
-            None => groups.push(Group {
-                name: name(technique),
-                techniques: vec![technique],
-                metrics: if any_fits { Vec::new() } else { study.metrics.clone() },
-            }),
-        }
-    }
-    let mut exhibits: Vec<Asked> = groups.iter().flat_map(|group| group.as_allowed(results)).collect();
+    let shown = study.techniques.iter().filter(|technique| !any_fits || fits(technique));
+    let metrics = if any_fits { &[] } else { &study.metrics[..] };
+    let groups = grouped(shown.map(|technique| (name(technique), technique))).into_iter();
+    let mut exhibits: Vec<Asked> =
+        groups.flat_map(|(name, techniques)| Group { name, techniques, metrics }.as_allowed(results)).collect();
     let mut subjects = Exhibit::new("subjects");
     subjects.section = Some("Data".into());
     exhibits.push((Form::Table, subjects));
@@ -53,7 +47,7 @@ pub(crate) fn overview(results: &Results) -> Vec<Asked> {
     }
     let measured = results.subjects.iter().filter(|subject| !subject.dataset.details.sources.is_empty());
     let mut source = Exhibit::new("annotated-source");
-    source.subjects = measured.map(|subject| subject.name.to_string()).collect();
+    source.subjects = words::names(measured);
     if !source.subjects.is_empty() {
         exhibits.push((Form::Table, source));
     }
@@ -66,7 +60,7 @@ impl Group<'_> {
         exhibit.section = Some(self.name.into());
         exhibit.title = Some(format!("{}{title}", self.name));
         exhibit.techniques = self.techniques.iter().map(|technique| technique.label.to_string()).collect();
-        exhibit.metrics.clone_from(&self.metrics);
+        exhibit.metrics = self.metrics.to_vec();
         exhibit
     }
 
@@ -74,7 +68,7 @@ impl Group<'_> {
     fn as_allowed(&self, results: &Results) -> Vec<Asked> {
         let allowed_by = |least: usize| {
             let techniques = self.techniques.iter().copied().filter(|it| results.subjects_allowing(it).len() >= least);
-            Group { name: self.name, techniques: techniques.collect(), metrics: self.metrics.clone() }
+            Group { techniques: techniques.collect(), ..*self }
         };
         let (everywhere, somewhere) = (allowed_by(results.subjects.len()), allowed_by(1));
         let mut exhibits = if everywhere.techniques.is_empty() { Vec::new() } else { everywhere.exhibits(results) };
@@ -89,7 +83,7 @@ impl Group<'_> {
         let subjects: Vec<&Subject> = results.subjects.iter().filter(allows_all).collect();
         let table = |kind, title| {
             let mut table = self.exhibit(kind, title);
-            table.subjects = subjects.iter().map(|subject| subject.name.to_string()).collect();
+            table.subjects = words::names(subjects.iter().copied());
             (Form::Table, table)
         };
         if subjects.is_empty() {
@@ -102,18 +96,20 @@ impl Group<'_> {
         exhibits
     }
 
+    fn ranked(&self) -> impl Iterator<Item = &&Technique> {
+        self.techniques.iter().filter(|technique| !technique.configured.info().ceiling)
+    }
+
     fn is_ranked(&self, results: &Results, units: usize) -> bool {
-        let ranked = self.techniques.iter().filter(|it| !it.configured.info().ceiling).count();
         let asked = results.study.statistics.tests.contains(&StatisticalTest::Friedman);
-        asked && ranked >= FEWEST_TECHNIQUES && units >= FEWEST_SUBJECTS
+        asked && self.ranked().count() >= FEWEST_TECHNIQUES && units >= FEWEST_SUBJECTS
     }
 
     fn exhibits(&self, results: &Results) -> Vec<Asked> {
         let study = &results.study;
         let table = |kind, title| (Form::Table, self.exhibit(kind, title));
         let figure = |kind, title| (Form::Figure, self.exhibit(kind, title));
-        let ranked: Vec<_> = self.techniques.iter().filter(|it| !it.configured.info().ceiling).collect();
-        let keys = ranked.iter().map(|technique| technique.grid.len()).max().unwrap_or(0);
+        let keys = self.ranked().map(|technique| technique.grid.len()).max().unwrap_or(0);
         let listed = keys == 0 || self.techniques.len() <= LISTED_SETTINGS;
         let subjects = results.subjects.len();
 

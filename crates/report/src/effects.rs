@@ -6,8 +6,9 @@ use suitelab_render::{Axis, Cell, Forest, ForestBlock, ForestSeries, Table};
 use suitelab_stats::{POWER, Size, Tails};
 
 use crate::corrected::{Corrected, one_for_each_hypothesis};
+use crate::grouped::grouped;
 use crate::verdict::{Rule, Whose};
-use crate::words::{self, count};
+use crate::words::{self, counted};
 
 pub(crate) const EFFECT: &str = "An effect is the mean number of percentage points by which the technique does better \
     than its baseline, so a positive one is as claimed, also where lower is better.";
@@ -15,7 +16,8 @@ pub(crate) const EFFECT: &str = "An effect is the mean number of percentage poin
 /// The direction, with the rules that find it.
 pub(crate) fn direction(test: &Corrected, whose: Whose) -> Cell {
     let (direction, rules) = test.directions(whose);
-    rules.into_iter().fold(Cell::text(direction).emphasised(test.is_detected(whose)), Cell::note)
+    let is_detected = test.direction(whose, test.rules()[0]).is_detected();
+    rules.into_iter().fold(Cell::text(direction).emphasised(is_detected), Cell::note)
 }
 
 /// The direction, then the effect with its interval, then the size.
@@ -35,7 +37,7 @@ pub(crate) fn cell_with_power(test: &Corrected) -> Cell {
         cell = cell.note(format!("it exceeds {}", test.loss_name()));
     }
     if test.comparison.paired.dropped > 0 {
-        cell = cell.note(count(test.comparison.paired.subjects.len(), test.comparison.unit));
+        cell = cell.note(counted(test.comparison.paired.subjects.len(), test.comparison.unit));
     }
     let Some(power) = test.comparison.power else { return cell };
     let rule = test.rules()[0];
@@ -44,7 +46,7 @@ pub(crate) fn cell_with_power(test: &Corrected) -> Cell {
         None if test.is_blind(rule) => "; no effect detectable".into(),
         None => String::new(),
     };
-    cell.note(count(power.ties, "tie") + &least)
+    cell.note(counted(power.ties, "tie") + &least)
 }
 
 /// A sentence, after a space, on how a one-tailed finding can sit with its interval; empty if no test is one-tailed.
@@ -80,7 +82,6 @@ pub(crate) fn data(tests: &[&Corrected]) -> Table {
 
 fn record(test: &Corrected) -> Vec<(String, Cell)> {
     let Corrected { hypothesis, condition, comparison, .. } = test;
-    let yes = |is: bool| Cell::text(if is { "yes" } else { "no" });
     let number = |value| Cell::number(value, 2);
     let mut record = Vec::new();
     let mut add = |name: &str, cell: Cell| record.push((name.to_owned(), cell));
@@ -89,7 +90,7 @@ fn record(test: &Corrected) -> Vec<(String, Cell)> {
     add("Design", condition.design.as_deref().into());
     add("Scored on", words::fault_set(condition.set).into());
     add("Reading", condition.reading.as_ref().into());
-    add("Chosen after the results", yes(hypothesis.post_hoc || test.design.post_hoc));
+    add("Chosen after the results", (hypothesis.post_hoc || test.design.post_hoc).into());
     add("Subjects", comparison.paired.subjects.len().into());
     add("Ties", comparison.power.map(|power| power.ties).into());
     add("Technique", number(comparison.paired.technique_mean));
@@ -106,7 +107,7 @@ fn record(test: &Corrected) -> Vec<(String, Cell)> {
         add(&format!("Least effect under {name}"), number(test.least_effect(rule)));
     }
     if let Some(printed) = &hypothesis.printed {
-        add("Accepted in print", yes(printed.claimed));
+        add("Accepted in print", printed.claimed.into());
         add("Printed effect", number(test.effect(Whose::Printed)));
         add("Printed p, recomputed", Cell::p_value(test.printed_p()));
         add("Printed Holm p", Cell::p_value(test.printed_holm));
@@ -115,23 +116,20 @@ fn record(test: &Corrected) -> Vec<(String, Cell)> {
             add(&name, test.direction(Whose::Printed, rule).name().into());
         }
         add("Size", test.size().map(Size::name).into());
-        add("Printed effect exceeds the baseline's loss", test.printed_exceeds_loss().map(yes).into());
+        add("Printed effect exceeds the baseline's loss", test.printed_exceeds_loss().into());
     }
     record
 }
 
 /// A block for each metric, a panel for each fault set and a series for each design. The tests are of one reading.
 pub(crate) fn forest(tests: &[&Corrected]) -> Forest {
-    let metrics = distinct(tests.iter().map(|test| test.hypothesis.metric));
-    Forest::new(metrics.into_iter().map(|metric| {
-        let tests: Vec<&Corrected> = tests.iter().copied().filter(|test| test.hypothesis.metric == metric).collect();
+    Forest::new(grouped(tests.iter().map(|&test| (test.hypothesis.metric, test))).into_iter().map(|(metric, tests)| {
         let rows = one_for_each_hypothesis(&tests);
         let names = rows.iter().map(|row| format!("{}\n{}", row.hypothesis.name, row.relation()));
         let mut block = ForestBlock::new(Axis::new(format!("Effect on {} (percentage points)", metric.title())), names);
 
         // A metric that does not depend on the faults has one effect on all sets.
-        let panels = distinct(tests.iter().map(|test| &test.comparison.score.on));
-        for on in panels {
+        for on in distinct(tests.iter().map(|test| &test.comparison.score.on)) {
             let series = distinct(tests.iter().map(|test| &test.condition.design)).into_iter().map(|design| {
                 let fits = |test: &&&Corrected| test.condition.design == *design && test.comparison.score.on == *on;
                 let found =

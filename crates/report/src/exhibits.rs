@@ -1,11 +1,11 @@
 //! From the exhibits that a study asks for to captioned tables and figures, in the order of its file.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use suitelab_experiment::exhibit::{Exhibit, Key};
 use suitelab_experiment::{Hypothesis, Results};
 use suitelab_model::Result;
-use suitelab_render::{Caption, Link, Section};
+use suitelab_render::{Caption, Link, Names, Section};
 
 use crate::caveats::{self, Trials};
 use crate::kind::Form;
@@ -48,16 +48,9 @@ pub(crate) fn all(results: &Results) -> Result<Vec<Shown>> {
         let drawn = pieces(results, *form, exhibit).map_err(|error| error.at(study.file.path(), *line))?;
         shown.extend(show(exhibit, &words::capitalized(form.word()), drawn));
     }
-    let mut taken = HashSet::new();
-    for shown in &mut shown {
-        let base = shown.stem.clone();
-        for suffix in 2.. {
-            if taken.insert(shown.stem.clone()) {
-                break;
-            }
-            shown.stem = format!("{base}-{suffix}");
-        }
-    }
+    // The page above links to these, so they get the names here that they will have on their page.
+    let mut stems = Names::default();
+    shown.iter_mut().for_each(|shown| shown.stem = stems.claim(&shown.stem));
     Ok(shown)
 }
 
@@ -150,9 +143,7 @@ pub(crate) fn sections(all: Vec<Shown>, audits: &BTreeMap<String, String>) -> Ve
             caption = caption.number(number);
         }
         let section = sections.last_mut().expect("the first exhibit begins a section");
-        for finding in piece.findings {
-            section.paragraph(finding);
-        }
+        section.paragraphs(piece.findings);
         match piece.content {
             Content::Table(table) => section.table(caption, table),
             Content::Figure(figure) => section.figure(caption, figure),

@@ -3,6 +3,7 @@
 use suitelab_model::details::{FlowEdge, FlowNode};
 use suitelab_model::{Dataset, Error, Result};
 
+use crate::grouped::grouped;
 use crate::piece::{Piece, one_of};
 use crate::scope::Scope;
 use crate::tables::unmeasured;
@@ -16,13 +17,8 @@ pub(crate) struct Flow<'a> {
 impl<'a> Flow<'a> {
     /// The basic blocks, each with its nodes in the order in which they run. The entry and the exit stand alone.
     pub(crate) fn blocks(&self) -> Vec<Vec<&'a FlowNode>> {
-        let mut blocks: Vec<Vec<&FlowNode>> = Vec::new();
-        for &node in &self.nodes {
-            match blocks.iter_mut().find(|block| !node.block.is_empty() && block[0].block == node.block) {
-                Some(block) => block.push(node),
-                None => blocks.push(vec![node]),
-            }
-        }
+        let keyed = self.nodes.iter().map(|&node| ((&node.block, node.block.is_empty().then_some(&node.node)), node));
+        let mut blocks: Vec<Vec<&FlowNode>> = grouped(keyed).into_values().collect();
         // The source's order will not do: the step of a `for` stands before its body and runs after it.
         for block in &mut blocks {
             let is_inside = |name: &String| block.iter().any(|node| node.node == *name);

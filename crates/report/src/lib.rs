@@ -28,6 +28,7 @@ mod effects;
 mod exhibits;
 mod figures;
 mod flow;
+mod grouped;
 mod method;
 mod overview;
 mod piece;
@@ -73,7 +74,10 @@ pub fn schema() -> String {
 
 /// A study's `index.html`, with its `tables/`, `figures/`, `sources/` and `traces/`.
 pub fn report(results: &Results, context: &Context) -> Result<Files> {
-    let mut page = new_page(&results.study.title, &results.study.description);
+    let mut page = Page::new(&results.study.title);
+    for paragraph in words::paragraphs(&results.study.description) {
+        page.lead(paragraph);
+    }
     let chosen = FORMATS.iter().filter(|(output, _)| results.study.outputs.contains(output));
     page.formats(chosen.map(|&(_, format)| format));
     if let Some(parent) = &context.parent {
@@ -92,27 +96,11 @@ pub fn report(results: &Results, context: &Context) -> Result<Files> {
         page.section(section);
     }
     page.section(method::section(results, &context.command)).section(method::raw_data(results, &context.command));
-    let mut files = files(&page)?;
+    let mut files = Files::from_iter(page.render()?);
     for subject in &results.subjects {
         if let Some(findings) = &subject.findings {
             files.add(tables::traces::browser_path(subject), findings.browser.as_str());
         }
-    }
-    Ok(files)
-}
-
-fn new_page(title: &str, description: &str) -> Page {
-    let mut page = Page::new(title);
-    for paragraph in words::paragraphs(description) {
-        page.lead(paragraph);
-    }
-    page
-}
-
-fn files(page: &Page) -> Result<Files> {
-    let mut files = Files::default();
-    for (path, content) in page.render()? {
-        files.add(path, content);
     }
     Ok(files)
 }

@@ -5,19 +5,23 @@ use std::ops::RangeInclusive;
 
 use suitelab_experiment::{Objective, Paper, Results, StatisticalTest, Subject, Suites, Technique};
 use suitelab_model::words::shell_word;
-use suitelab_model::{FaultSet, MadeFrom, Metric};
+use suitelab_model::{FaultSet, MadeFrom, Metric, distinct};
 use suitelab_render::{Caption, Link, Section, Table};
 
 use crate::sweep::same_table;
 use crate::units;
 use crate::verdict::{DIRECTIONS, Rule, SIZES};
-use crate::words::{self, count, list};
+use crate::warnings::subjects_where;
+use crate::words::{self, counted, list};
+
+fn is_synthetic(subject: &Subject) -> bool {
+    subject.findings.as_ref().is_some_and(|findings| findings.is_synthetic)
+}
 
 /// Only a measurement or a generator knows that its faults were seeded.
 fn scored_on(results: &Results, set: Option<FaultSet>) -> &'static str {
-    let is_own = |it: &Subject| {
-        it.findings.as_ref().is_some_and(|findings| findings.is_synthetic)
-            || matches!(it.dataset.made_from, Some(MadeFrom::Program | MadeFrom::Model))
+    let is_own = |subject: &Subject| {
+        is_synthetic(subject) || matches!(subject.dataset.made_from, Some(MadeFrom::Program | MadeFrom::Model))
     };
     match set {
         Some(FaultSet::Seeded) if !results.subjects.iter().all(is_own) => {
@@ -34,14 +38,14 @@ pub(crate) fn section(results: &Results, command: &str) -> Section {
     section.paragraph(format!(
         "The study ran {} on {}, with {}. The results were scored on {}, which gives {}. Every random choice \
          derives from the seed {}, and this command makes the results again: {command}",
-        count(study.techniques.len(), "technique"),
-        count(results.subjects.len(), "subject"),
+        counted(study.techniques.len(), "technique"),
+        counted(results.subjects.len(), "subject"),
         match &study.designs[..] {
             [only] => suites(&only.suites),
-            several => count(several.len(), "design") + " of suites",
+            several => counted(several.len(), "design") + " of suites",
         },
         list(&sets),
-        count(results.trials.len(), "trial"),
+        counted(results.trials.len(), "trial"),
         study.seed,
     ));
     if study.designs[0].name.is_some() {
@@ -53,15 +57,13 @@ pub(crate) fn section(results: &Results, command: &str) -> Section {
     section.paragraph(format!(
         "A subject's score is the mean over its suites, and each {unit} counts once in a mean across subjects.{meanings}"
     ));
-    if results.subjects.iter().any(|it| it.findings.as_ref().is_some_and(|findings| findings.is_synthetic)) {
+    if results.subjects.iter().any(is_synthetic) {
         section.paragraph(
             "A synthetic trace has a seed of its own, among its parameters. Each of its faults is a pair of messages \
              drawn from a random test, and is detected by the tests that have the first and, later, the second.",
         );
     }
-    if let Some(programs) = units::method(results) {
-        section.paragraph(programs);
-    }
+    section.paragraphs(units::method(results));
     if !study.preferred_criteria.is_empty() {
         section.paragraph(preferred(results));
     }
@@ -125,10 +127,9 @@ pub(crate) fn rules(paper: &Paper, alpha: f64) -> String {
 fn preferred(results: &Results) -> String {
     let order = &results.study.preferred_criteria;
     let on = |criterion: &String| {
-        let first =
-            |it: &&Subject| order.iter().find(|name| it.dataset.criteria.contains_key(*name)) == Some(criterion);
-        let names: Vec<String> = results.subjects.iter().filter(first).map(|it| it.name.to_string()).collect();
-        (!names.is_empty()).then(|| format!(" It is {criterion} for {}.", words::short_list(&names)))
+        let first = |subject: &Subject| order.iter().find(|name| subject.dataset.criteria.contains_key(*name));
+        let names = subjects_where(results, |subject| first(subject) == Some(criterion))?;
+        Some(format!(" It is {criterion} for {names}."))
     };
     let uses: String = order.iter().filter_map(on).collect();
     format!("A technique without criteria of its own reads the first of {} that a subject has.{uses}", list(order))
@@ -145,7 +146,7 @@ fn tests(results: &Results) -> String {
         StatisticalTest::MannWhitney => Some("the Mann–Whitney test (which ignores the pairing)".into()),
         StatisticalTest::Bootstrap => Some(format!(
             "a percentile bootstrap interval ({} of the pairs, from the seed)",
-            count(statistics.resamples, "resample")
+            counted(statistics.resamples, "resample")
         )),
         StatisticalTest::Friedman => None,
     });
@@ -158,7 +159,7 @@ fn tests(results: &Results) -> String {
         let first = (&study.designs[0].name, results.fault_sets()[0]);
         let elsewhere = results.relatives.iter().filter(|it| it.family == *name && (&it.design, it.fault_set) == first);
         let size = study.hypotheses.iter().filter(|it| it.family == *name).count() + elsewhere.count();
-        format!("“{name}” ({})", count(size, "test"))
+        format!("“{name}” ({})", counted(size, "test"))
     };
     format!(
         "Each hypothesis gets a two-tailed paired t-test at the {} level. The unit is the {unit}: suites of one \
@@ -175,40 +176,40 @@ fn tests(results: &Results) -> String {
 
 fn suites(suites: &Suites) -> String {
     let tests = |size: &RangeInclusive<usize>| match size.clone().into_inner() {
-        (min, max) if min == max => count(min, "test"),
+        (min, max) if min == max => counted(min, "test"),
         (min, max) => format!("{min} to {max} tests"),
     };
     match suites {
-        Suites::Repeated { count: number } => {
-            format!("{} on each subject's whole pool, each with its own seeds", count(*number, "run"))
+        Suites::Repeated { count } => {
+            format!("{} on each subject's whole pool, each with its own seeds", counted(*count, "run"))
         }
         Suites::Fixed(lists) => {
-            let named = lists.iter().map(|(name, tests)| format!("{name} ({})", count(tests.len(), "test")));
-            format!("{}: {}", count(lists.len(), "fixed suite"), words::short_list(&named.collect::<Vec<_>>()))
+            let named = lists.iter().map(|(name, tests)| format!("{name} ({})", counted(tests.len(), "test")));
+            format!("{}: {}", counted(lists.len(), "fixed suite"), words::short_list(&named.collect::<Vec<_>>()))
         }
         Suites::Files(files) => format!(
             "one suite from each file of “{}” ({}{} for each subject), with the tests in the file's order",
             files.pattern,
             if files.count.is_some() { "the first " } else { "" },
             match files.files_per_subject() {
-                (fewest, most) if fewest == most => count(most, "file"),
-                (fewest, most) => format!("{fewest} to {}", count(most, "file")),
+                (fewest, most) if fewest == most => counted(most, "file"),
+                (fewest, most) => format!("{fewest} to {}", counted(most, "file")),
             },
         ),
-        Suites::Random { count: number, size } => {
-            format!("{} of {} from each subject's pool", count(*number, "random suite"), tests(size))
+        Suites::Random { count, size } => {
+            format!("{} of {} from each subject's pool", counted(*count, "random suite"), tests(size))
         }
-        Suites::BySize { count: number, sizes } => {
+        Suites::BySize { count, sizes } => {
             let sizes: Vec<String> = sizes.iter().map(usize::to_string).collect();
             format!(
                 "{} of each size of {} tests from each subject's pool",
-                count(*number, "random suite"),
+                counted(*count, "random suite"),
                 list(&sizes)
             )
         }
-        Suites::Adequate { count: number, size, criteria, shuffled } => format!(
+        Suites::Adequate { count, size, criteria, shuffled } => format!(
             "{} from each subject's pool, grown{} until they cover what the pool covers on {}{}",
-            count(*number, "random suite"),
+            counted(*count, "random suite"),
             size.as_ref().map_or(String::new(), |size| format!(" from {}", tests(size))),
             list(criteria),
             if *shuffled { ", and shuffled" } else { "" },
@@ -228,21 +229,16 @@ fn techniques(results: &Results) -> Table {
             let read = results.subjects.iter().filter_map(|it| technique.configured.criteria(&it.dataset).ok());
             read.map(|names| names.join(", "))
         });
-        let options = info.options.iter().filter_map(|option| {
-            let given = either(settings.iter().filter_map(|it| Some(it.options.get(option.name)?.to_string())));
+        let given =
+            |key: &str| either(settings.iter().filter_map(|setting| Some(setting.options.get(key)?.to_string())));
+        let declared = info.options.iter().filter_map(|option| {
             // A default that is another option's name stands for no value of its own.
             let default = Some(option.default).filter(|default| info.options.iter().all(|it| it.name != *default));
-            Some(format!("{} = {}", option.name, given.as_deref().or(default)?))
+            Some(format!("{} = {}", option.name, given(option.name).as_deref().or(default)?))
         });
         // A user's own technique declares no options, and gets whatever the study gives it.
-        let passed =
-            first.options.keys().filter(|_| first.command.is_some() || first.custom.is_some()).filter_map(|key| {
-                Some(format!(
-                    "{key} = {}",
-                    either(settings.iter().filter_map(|it| Some(it.options.get(key)?.to_string())))?
-                ))
-            });
-        let options = options.chain(passed);
+        let passed = first.options.keys().filter(|_| first.command.is_some() || first.custom.is_some());
+        let options = declared.chain(passed.filter_map(|key| Some(format!("{key} = {}", given(key)?))));
         let budget = either(settings.iter().filter_map(|it| Some(it.budget?.to_string())));
         let options: Vec<String> = options.chain(budget.map(|budget| format!("budget = {budget}"))).collect();
         let label = match settings.len() {
@@ -264,12 +260,11 @@ fn techniques(results: &Results) -> Table {
 
 /// "a or b", each once; nothing if there is no value.
 fn either(values: impl Iterator<Item = String>) -> Option<String> {
-    let mut seen = BTreeSet::new();
-    values.filter(|value| seen.insert(value.clone())).reduce(|all, value| format!("{all} or {value}"))
+    distinct(values).into_iter().reduce(|all, value| format!("{all} or {value}"))
 }
 
 pub(crate) fn raw_data(results: &Results, command: &str) -> Section {
-    let trials = count(results.trials.len(), "row");
+    let trials = counted(results.trials.len(), "row");
     let mut section = Section::new("Raw data");
     section.paragraph("This command makes all of it again:").code(command);
     section.links([Link::new("trials.parquet", "trials.parquet").note(format!("one row for each trial, {trials}"))]);

@@ -57,11 +57,6 @@ impl Piece {
         Self::new(title.into(), String::new(), Content::Withheld(reason.into()))
     }
 
-    pub(crate) fn findings(mut self, findings: Vec<String>) -> Self {
-        self.findings = findings;
-        self
-    }
-
     pub(crate) fn caveats(mut self, caveats: impl IntoIterator<Item = String>) -> Self {
         self.caveats.extend(caveats);
         self

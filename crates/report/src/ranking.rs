@@ -10,7 +10,7 @@ use crate::piece::Piece;
 use crate::scope::Scope;
 use crate::scores::{Score, Scored, is_ranked};
 use crate::units;
-use crate::words::count;
+use crate::words::counted;
 
 /// Two techniques are a matter for a paired test.
 pub(crate) const FEWEST_TECHNIQUES: usize = 3;
@@ -39,7 +39,7 @@ impl<'a> Ranking<'a> {
         let averages = scored.on_shared_suites(&techniques, score, score.metric);
         let unit = units::noun(scored.scope.results);
         if averages.count(0) < 2 {
-            return Err(format!("every technique has a value on only {}", count(averages.count(0), unit)));
+            return Err(format!("every technique has a value on only {}", counted(averages.count(0), unit)));
         }
         let alpha = scored.scope.results.study.statistics.alpha;
         let better = if score.metric.higher_is_better() { Better::Higher } else { Better::Lower };

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use suitelab_experiment::exhibit::Exhibit;
 use suitelab_experiment::{Design, Hypothesis, PrintedValues, Results, Study, Subject, Suite, Technique};
-use suitelab_model::{Dataset, Error, FaultSet, Result};
+use suitelab_model::{Dataset, Error, FaultSet, Matrix, Result};
 
+use crate::check::suite_names;
 use crate::kind::{Draw, Kind};
 use crate::piece::{Piece, one_of};
 use crate::words;
@@ -20,7 +21,7 @@ pub(crate) struct Scope<'a> {
     pub subjects: Vec<&'a Subject>,
     pub suites: &'a [String],
     /// Those that the exhibit names.
-    pub techniques: Vec<&'a Technique>,
+    techniques: Vec<&'a Technique>,
     pub sets: Vec<Option<FaultSet>>,
 }
 
@@ -28,11 +29,8 @@ pub(crate) struct Scope<'a> {
 pub(crate) fn labelled<'a>(study: &'a Study, labels: &[String]) -> Result<Vec<&'a Technique>> {
     let mut techniques = Vec::new();
     for label in labels {
-        let settings = study.techniques.iter().filter(|it| *it.family == **label);
-        match settings.collect::<Vec<_>>() {
-            none if none.is_empty() => techniques.push(study.technique(label)?),
-            settings => techniques.extend(settings),
-        }
+        let settings: Vec<_> = study.techniques.iter().filter(|technique| *technique.family == **label).collect();
+        techniques.extend(if settings.is_empty() { vec![study.technique(label)?] } else { settings });
     }
     let mut seen = HashSet::new();
     techniques.retain(|technique| seen.insert(technique.label.clone()));
@@ -53,6 +51,12 @@ impl Case<'_> {
 
     pub(crate) fn names(&self, tests: &[usize]) -> String {
         self.dataset.names(tests).join(", ")
+    }
+
+    /// The names of the suite's tests that cover a column, or "none".
+    pub(crate) fn covering(&self, matrix: &Matrix, column: usize) -> String {
+        let tests: Vec<usize> = self.suite.tests.iter().copied().filter(|&test| matrix.get(test, column)).collect();
+        if tests.is_empty() { "none".into() } else { self.names(&tests) }
     }
 }
 
@@ -86,12 +90,7 @@ impl<'a> Scope<'a> {
             Draw::Once(draw) => draw(self),
             Draw::EachSubject(draw) => self.each_subject(|subject| draw(self, subject)),
             Draw::EachSuite(draw) => self.each_case(|case| draw(self, case)),
-            Draw::EachRun(draw) => self.each_case(|case| {
-                let all = self.explained();
-                all.iter()
-                    .map(|technique| Ok(draw(self, case, technique)?.about(one_of(&all, &*technique.label))))
-                    .collect()
-            }),
+            Draw::EachRun(draw) => self.each_case(|case| self.each_explained(|technique| draw(self, case, technique))),
         }
     }
 
@@ -122,6 +121,12 @@ impl<'a> Scope<'a> {
         self.techniques_or(fits).into_iter().filter(|technique| fits(technique)).collect()
     }
 
+    /// Draws each of [these](Self::explained).
+    pub(crate) fn each_explained(&self, draw: impl Fn(&Technique) -> Result<Piece>) -> Result<Vec<Piece>> {
+        let all = self.explained();
+        all.iter().map(|technique| Ok(draw(technique)?.about(one_of(&all, &*technique.label)))).collect()
+    }
+
     /// The exhibit's criteria, else the technique's.
     pub(crate) fn criteria_for(&self, technique: &Technique, dataset: &Dataset) -> Result<Vec<String>> {
         if self.exhibit.criteria.is_empty() {
@@ -130,9 +135,9 @@ impl<'a> Scope<'a> {
         Ok(self.exhibit.criteria.to_vec())
     }
 
-    /// The fault set's name, if the study has several.
-    pub(crate) fn set_name(&self, set: Option<FaultSet>) -> Option<String> {
-        one_of(&self.results.fault_sets(), words::fault_set(set))
+    /// The names of the selected suites.
+    pub(crate) fn suite_names(&self) -> Vec<String> {
+        if self.suites.is_empty() { suite_names(&self.design.suites) } else { self.suites.to_vec() }
     }
 
     /// The selected fault sets that a subject was scored on.
@@ -143,13 +148,18 @@ impl<'a> Scope<'a> {
         self.sets.iter().copied().filter(scored).collect()
     }
 
-    /// The selected fault sets of a subject, for an exhibit that is nothing without faults.
-    pub(crate) fn fault_sets_of(&self, subject: &Subject) -> Result<Vec<FaultSet>> {
-        let sets: Vec<FaultSet> = self.sets_of(subject).into_iter().flatten().collect();
+    /// Draws each selected fault set of a subject, for an exhibit that is nothing without faults.
+    pub(crate) fn each_fault_set(
+        &self,
+        case: &Case,
+        draw: impl Fn(FaultSet, &Matrix) -> Result<Piece>,
+    ) -> Result<Vec<Piece>> {
+        let sets: Vec<FaultSet> = self.sets_of(case.subject).into_iter().flatten().collect();
         if sets.is_empty() {
             return Err(Error::input("it was not scored on such faults").help("name other subjects or another set"));
         }
-        Ok(sets)
+        let name = |set| one_of(&self.results.fault_sets(), words::fault_set(Some(set)));
+        sets.into_iter().map(|set| Ok(draw(set, &*self.results.faults(case.subject, set)?)?.about(name(set)))).collect()
     }
 
     /// Draws each selected subject.

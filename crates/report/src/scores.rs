@@ -50,6 +50,11 @@ impl Score {
         references.map(|&metric| Self { metric, ..self.clone() }).collect()
     }
 
+    /// Itself, followed by its references.
+    pub(crate) fn with_references(&self) -> Vec<Self> {
+        [vec![self.clone()], self.references()].concat()
+    }
+
     /// 1 if higher is better, else −1.
     pub(crate) fn sign(&self) -> f64 {
         if self.metric.higher_is_better() { 1.0 } else { -1.0 }
@@ -151,7 +156,7 @@ impl<'a> Scored<'a> {
 
     /// The scores, each followed by its references.
     pub(crate) fn with_baselines(&self) -> Vec<Score> {
-        self.scores.iter().flat_map(|score| [score.clone()].into_iter().chain(score.references())).collect()
+        self.scores.iter().flat_map(Score::with_references).collect()
     }
 
     /// The technique's trials on the selected suites of the subject, in the order of the suites.
@@ -194,7 +199,7 @@ impl<'a> Scored<'a> {
         let subjects = (0..self.scope.subjects.len()).filter(|&subject| averages.of_subject(0, subject).is_none());
         let counts = [(subjects.count(), "subject"), (averages.unshared_suites, "suite")].into_iter();
         let counts: Vec<_> =
-            counts.filter(|&(number, _)| number > 0).map(|(number, noun)| words::count(number, noun)).collect();
+            counts.filter(|&(number, _)| number > 0).map(|(number, noun)| words::counted(number, noun)).collect();
         if counts.is_empty() {
             return String::new();
         }
@@ -215,7 +220,7 @@ impl<'a> Scored<'a> {
         };
         let is_split = self.scope.subjects.iter().any(|subject| subject.split.is_some());
         let held_out = (is_split && scores.iter().any(on_mutants)).then_some("Mutants are those of the held-out half.");
-        let shown = scores.iter().flat_map(|score| [score.clone()].into_iter().chain(score.references()));
+        let shown = scores.iter().flat_map(Score::with_references);
         let legends = distinct(shown.filter_map(|score| score.metric.definition().legend));
         let has_ceiling = self.techniques.iter().any(|technique| technique.configured.info().ceiling);
         let ceiling = "A ceiling reads the faults that it is scored on, and is not ranked with the others.";

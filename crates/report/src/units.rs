@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use suitelab_experiment::{Results, Subject};
 
 use crate::scope::Scope;
-use crate::words::{count, list, short_list};
+use crate::words::{counted, list, short_list};
 
 /// How many units the subjects make.
 pub(crate) fn number<'a>(results: &'a Results, subjects: impl IntoIterator<Item = &'a Subject>) -> usize {
@@ -29,8 +29,8 @@ pub(crate) fn method(results: &Results) -> Option<String> {
             "The {} come from {}, and these have several: {}. Subjects of one program are not independent, so the \
              program is the unit of every mean across subjects, t-test and ranking. Its score is the mean of those \
              of its subjects that have one.",
-            count(results.subjects.len(), "subject"),
-            count(all.len(), "program"),
+            counted(results.subjects.len(), "subject"),
+            counted(all.len(), "program"),
             list(&joined),
         )
     })
@@ -61,7 +61,7 @@ impl Scope<'_> {
 
     /// "10 subjects" or "8 programs".
     pub(crate) fn units(&self) -> String {
-        count(self.unit_count(), noun(self.results))
+        counted(self.unit_count(), noun(self.results))
     }
 
     /// A sentence that gives the count of each named mean that is not over all units, if there is one.

@@ -87,14 +87,9 @@ impl Corrected<'_> {
             (Direction::NotDetected | Direction::NotTestable, _) => None,
             (_, Direction::NotTestable) => Some(format!("under {}", Rule::Paper.name(self.paper))),
             (_, Direction::NotDetected) => Some(format!("under {} only", Rule::Paper.name(self.paper))),
-            _ => Some("under both rules".into()),
+            (_, Direction::Supported | Direction::Reversed) => Some("under both rules".into()),
         };
         (lenient.name().into(), rules)
-    }
-
-    /// Whether any of its rules detects a difference.
-    pub(crate) fn is_detected(&self, whose: Whose) -> bool {
-        self.direction(whose, self.rules()[0]).is_detected()
     }
 
     /// Where the printed effect lies beside our interval.

@@ -7,7 +7,7 @@ use crate::caveats::{self, Trials};
 use crate::comparison::Comparison;
 use crate::scores::judges;
 use crate::units;
-use crate::words::{self, count, short_list};
+use crate::words::{self, counted, short_list};
 
 /// With fewer subjects than this, a paired test detects only very large differences.
 const FEW_SUBJECTS: usize = 5;
@@ -32,9 +32,8 @@ pub fn warnings(results: &Results) -> Vec<String> {
 }
 
 /// The names of the subjects that pass the filter, if any does.
-fn subjects_where(results: &Results, filter: impl Fn(&Subject) -> bool) -> Option<String> {
-    let subjects = results.subjects.iter().filter(|subject| filter(subject));
-    let names: Vec<String> = subjects.map(|subject| subject.name.to_string()).collect();
+pub(crate) fn subjects_where(results: &Results, filter: impl Fn(&Subject) -> bool) -> Option<String> {
+    let names = words::names(results.subjects.iter().filter(|subject| filter(subject)));
     (!names.is_empty()).then(|| short_list(&names))
 }
 
@@ -75,7 +74,7 @@ fn inapplicable(results: &Results) -> Vec<String> {
     let (mut nowhere, mut warnings) = (Vec::new(), Vec::new());
     for technique in results.study.techniques.iter().filter(|_| results.study.skip_inapplicable) {
         let Some(lack) = results.subjects.iter().find_map(|it| technique.inapplicable_to(it)) else { continue };
-        let allowing: Vec<_> = results.subjects_allowing(technique).iter().map(|it| it.name.to_string()).collect();
+        let allowing = words::names(results.subjects_allowing(technique));
         if allowing.is_empty() {
             nowhere.push(format!("{} ({lack})", technique.label));
         } else {
@@ -84,7 +83,7 @@ fn inapplicable(results: &Results) -> Vec<String> {
         }
     }
     if !nowhere.is_empty() {
-        let (number, lacks) = (count(nowhere.len(), "technique"), nowhere.join("; "));
+        let (number, lacks) = (counted(nowhere.len(), "technique"), nowhere.join("; "));
         warnings.push(format!("Tables, figures and rankings leave out {number} that no subject allows: {lacks}."));
     }
     warnings

@@ -2,13 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use suitelab_experiment::Technique;
+use suitelab_experiment::{Subject, Technique};
 use suitelab_model::FaultSet;
-
-/// "1 test" or "2 tests".
-pub(crate) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
+pub(crate) use suitelab_model::words::counted;
 
 /// "a, b and c".
 pub(crate) fn list<S: AsRef<str>>(items: &[S]) -> String {
@@ -69,6 +65,10 @@ pub(crate) fn fault_set(set: Option<FaultSet>) -> &'static str {
         Some(FaultSet::Mutants) => "mutants",
         None => "no faults",
     }
+}
+
+pub(crate) fn names<'a>(subjects: impl IntoIterator<Item = &'a Subject>) -> Vec<String> {
+    subjects.into_iter().map(|subject| subject.name.to_string()).collect()
 }
 
 /// A technique's label, which says so if it is a ceiling.

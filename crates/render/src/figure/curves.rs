@@ -26,20 +26,15 @@ impl Curves {
 pub struct Curve {
     name: String,
     values: Vec<f64>,
-    tests: Option<Vec<String>>,
+    tests: Vec<String>,
 }
 
 impl Curve {
-    /// `values[i]` is the height after `i + 1` tests; the origin is implied. `name` is its legend entry.
-    pub fn new(name: impl Into<String>, values: impl IntoIterator<Item = f64>) -> Self {
-        Self { name: name.into(), values: values.into_iter().collect(), tests: None }
-    }
-
-    /// The tests in the order run, one for each value. They label the ticks if this is the only curve and they fit.
-    #[must_use]
-    pub fn tests(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.tests = Some(names.into_iter().map(Into::into).collect());
-        self
+    /// Each test in the order run, with the height after it; the origin is implied. `name` is its legend entry. The
+    /// tests label the ticks if this is the only curve and they fit.
+    pub fn new(name: impl Into<String>, steps: impl IntoIterator<Item = (impl Into<String>, f64)>) -> Self {
+        let (tests, values) = steps.into_iter().map(|(test, value)| (test.into(), value)).unzip();
+        Self { name: name.into(), values, tests }
     }
 }
 
@@ -82,7 +77,7 @@ impl Curves {
 
     fn scale_of_tests(&self, tests: usize) -> Scale {
         let range = 0.0..tests as f64;
-        if let [Curve { tests: Some(names), .. }] = &self.curves[..]
+        if let [Curve { tests: names, .. }] = &self.curves[..]
             && tests <= DETAILED
         {
             return Scale::new(range, WIDTH.max(tests as f64 * 16.0)).names(Look::Ticks, names, 1.0, 1);
@@ -94,14 +89,10 @@ impl Curves {
 
 impl Curve {
     fn check(&self) -> Drawn {
-        let fault = if self.tests.as_ref().is_some_and(|tests| tests.len() != self.values.len()) {
-            "does not name one test for each value"
-        } else if self.values.iter().any(|value| !value.is_finite()) {
-            "has a value that is not a finite number"
-        } else {
+        if self.values.iter().all(|value| value.is_finite()) {
             return Ok(());
-        };
-        Err(format!("curve \"{}\" {fault}", self.name).into())
+        }
+        Err(format!("curve \"{}\" has a value that is not a finite number", self.name).into())
     }
 
     fn points(&self) -> Vec<Point> {

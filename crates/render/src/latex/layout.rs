@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::text::{length, spell, wrap};
-use crate::Table;
-use crate::cell::Value;
+use crate::{Cell, Table};
 
 /// A table this wide shrinks to about 6.5 pt in the standard article class, whose lines are narrow.
 const PAGE_WIDTH: usize = 104;
@@ -30,10 +29,9 @@ impl Layout {
     }
 
     fn wrapped(table: &Table, room: usize) -> Self {
-        let lines = |cell: &crate::Cell| match &cell.value {
-            _ if !cell.notes.is_empty() => wrap(&spell(&cell.shown_with_notes()), room),
-            Value::Text(text) => wrap(&spell(text), room),
-            _ => vec![cell.shown()],
+        let lines = |cell: &Cell| match cell.has_words() {
+            true => wrap(&spell(&cell.shown_with_notes()), room),
+            false => vec![cell.shown()],
         };
         let rows: Vec<Vec<_>> = table.rows.iter().map(|row| row.iter().map(lines).collect()).collect();
         let (header, widths) = (table.header.iter().enumerate())

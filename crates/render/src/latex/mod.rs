@@ -6,7 +6,6 @@ mod text;
 use layout::{Layout, runs};
 use text::{escape, length, paragraph, spell};
 
-use crate::cell::Value;
 use crate::table::DISAGREES;
 use crate::{Caption, Cell, Table};
 
@@ -104,11 +103,7 @@ fn body(row: &[Cell], lines: &[Vec<String>], columns: &[usize]) -> Vec<String> {
 }
 
 fn field(cell: &Cell, text: &str, last: bool) -> String {
-    let mut field = match cell.value {
-        Value::Text(_) => escape(text),
-        _ if !cell.notes.is_empty() => escape(text),
-        _ => escape(&text.replace('-', "−")),
-    };
+    let mut field = if cell.has_words() { escape(text) } else { escape(&text.replace('-', "−")) };
     if cell.emphasised {
         field = format!("\\textbf{{{field}}}");
     }

@@ -3,9 +3,10 @@
 use suitelab_experiment::exhibit::Grouping;
 use suitelab_model::{Judges, Metric, Result};
 use suitelab_render::{Axis, BarChart, BarPanel, BarSeries};
-use suitelab_stats::{TTest, variance};
+use suitelab_stats::TTest;
 
 use super::groups::Groups;
+use crate::comparison::CONFIDENCE;
 use crate::piece::Piece;
 use crate::printed::PrintedScores;
 use crate::scope::Scope;
@@ -63,10 +64,7 @@ fn draw(scope: &Scope) -> Result<Vec<Piece>> {
         has_panel |= printed.is_some();
         panels.extend(printed.into_iter().chain(scores.iter().map(panel)));
     }
-    let mut chart = BarChart::new(&groups.categories, panels);
-    if let Some(label) = groups.label() {
-        chart = chart.category_label(label);
-    }
+    let chart = BarChart::new(&groups.categories, panels).category_label(groups.label());
 
     let mut reading =
         groups.unit().map_or("A bar is one trial.".into(), |unit| format!("A bar is the mean over {unit}."));
@@ -94,9 +92,8 @@ fn axis(label: String, metric: Metric) -> Axis {
 
 /// Student's 95% interval of the mean, cut to the metric's range.
 fn interval(values: &[f64], metric: Metric) -> Option<(f64, f64)> {
-    let test = TTest::new(values, &vec![0.0; values.len()]).ok()?;
-    let margin = test.critical_two_tail * (variance(values)? / values.len() as f64).sqrt();
-    Some(((test.difference - margin).max(0.0), (test.difference + margin).min(metric.definition().highest)))
+    let [low, high] = TTest::new(values, &vec![0.0; values.len()]).ok()?.interval(CONFIDENCE).ok()?;
+    Some((low.max(0.0), high.min(metric.definition().highest)))
 }
 
 #[cfg(test)]

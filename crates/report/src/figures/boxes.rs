@@ -26,10 +26,7 @@ fn draw(scope: &Scope) -> Result<Vec<Piece>> {
         });
         BoxPanel::new(Axis::new(score.heading()).fitted(), series)
     };
-    let mut plot = BoxPlot::new(&groups.categories, scored.scores.iter().map(panel));
-    if let Some(label) = groups.label() {
-        plot = plot.category_label(label);
-    }
+    let plot = BoxPlot::new(&groups.categories, scored.scores.iter().map(panel)).category_label(groups.label());
     let mut reading = format!(
         "A box gives the quartiles and the median over {}. Whiskers reach the furthest value within 1.5 times its \
          length, and dots lie beyond.",

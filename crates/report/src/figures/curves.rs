@@ -14,9 +14,8 @@ kinds! {
 
 fn draw(scope: &Scope, case: &Case) -> Result<Vec<Piece>> {
     let techniques = scope.techniques_or(|_| true);
-    let piece = |set| {
-        let faults = scope.results.faults(case.subject, set)?;
-        let scorer = Scorer::new(&faults, &case.suite.tests);
+    scope.each_fault_set(case, |set, faults| {
+        let scorer = Scorer::new(faults, &case.suite.tests);
         let mut curves = Vec::new();
         for technique in &techniques {
             let order = scope.chosen(case, technique, Some(set))?;
@@ -26,7 +25,7 @@ fn draw(scope: &Scope, case: &Case) -> Result<Vec<Piece>> {
                 None => format!("keeps {} of {}", order.len(), case.suite.tests.len()),
             };
             let name = format!("{}: {score}", words::label(technique));
-            curves.push(Curve::new(name, values).tests(case.dataset.names(order)));
+            curves.push(Curve::new(name, case.dataset.names(order).into_iter().zip(values)));
         }
         let Some((expected, ceiling)) =
             scorer.expected_apfd().zip(scorer.ceiling_apfd()).filter(|_| !curves.is_empty())
@@ -40,7 +39,6 @@ fn draw(scope: &Scope, case: &Case) -> Result<Vec<Piece>> {
              {expected:.2}, and the ceiling, greedy on the faults themselves, has {ceiling:.2}."
         );
         let figure = Curves::new("Tests run", Axis::new("Faults detected (%)").up_to(100.0), curves);
-        Ok(Piece::figure("Faults detected", reading, figure).about(scope.set_name(Some(set))))
-    };
-    scope.fault_sets_of(case.subject)?.into_iter().map(piece).collect()
+        Ok(Piece::figure("Faults detected", reading, figure))
+    })
 }

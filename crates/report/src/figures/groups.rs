@@ -6,9 +6,8 @@ use std::ops::RangeInclusive;
 use suitelab_experiment::Averages;
 use suitelab_experiment::exhibit::{Grouping, Key};
 use suitelab_frames::Means;
-use suitelab_model::{FaultSet, Metric, Trial, distinct};
+use suitelab_model::{FaultSet, Metric, Trial};
 
-use crate::check::suite_names;
 use crate::printed::PrintedScores;
 use crate::scores::{Score, Scored};
 use crate::{units, words};
@@ -38,11 +37,10 @@ pub(super) struct Groups<'a> {
 impl<'a> Groups<'a> {
     pub(super) fn new(scored: &'a Scored<'a>, by: Grouping) -> Self {
         let scope = scored.scope;
-        let all = || suite_names(&scope.design.suites);
-        let suites = if scope.suites.is_empty() { all() } else { distinct(scope.suites.to_vec()) };
+        let suites = scope.suite_names();
         let sizes = if by == Grouping::Size { size_ranges(scored) } else { Vec::new() };
         let categories = match by {
-            Grouping::Subject => scope.subjects.iter().map(|subject| subject.name.to_string()).collect(),
+            Grouping::Subject => words::names(scope.subjects.iter().copied()),
             Grouping::Suite => suites.clone(),
             Grouping::Size => sizes.iter().map(words::range).collect(),
             Grouping::Technique => scored.techniques.iter().map(|technique| words::label(technique)).collect(),
@@ -54,8 +52,8 @@ impl<'a> Groups<'a> {
     }
 
     /// What the categories are, where their names do not say.
-    pub(super) fn label(&self) -> Option<&'static str> {
-        (self.by == Grouping::Size).then_some("Tests in the suite")
+    pub(super) fn label(&self) -> &'static str {
+        if self.by == Grouping::Size { "Tests in the suite" } else { "" }
     }
 
     fn over_subjects(&self) -> bool {
@@ -181,7 +179,7 @@ fn size_ranges(scored: &Scored) -> Vec<RangeInclusive<usize>> {
         scored.scope.subjects.iter().flat_map(|subject| scored.scores.iter().map(move |score| (subject, score)));
     let trials = cells.flat_map(|(subject, score)| scored.trials(subject, scored.techniques[0], score));
     let sizes: BTreeSet<usize> = trials.map(|trial| trial.size).collect();
-    let Some((&least, &most)) = sizes.iter().min().zip(sizes.iter().max()) else { return Vec::new() };
+    let Some((&least, &most)) = sizes.first().zip(sizes.last()) else { return Vec::new() };
     let width = if sizes.len() <= SIZE_RANGES { 1 } else { (most - least + 1).div_ceil(SIZE_RANGES) };
     let ranges = (least..=most).step_by(width).map(|from| from..=most.min(from + width - 1));
     ranges.filter(|range| sizes.iter().any(|size| range.contains(size))).collect()

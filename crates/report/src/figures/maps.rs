@@ -8,7 +8,7 @@ use crate::piece::Piece;
 use crate::scope::{Case, Scope};
 use crate::scores::{ROUNDING, Score};
 use crate::sweep::{self, Key, Sweep};
-use crate::tables::matrix::check_size;
+use crate::tables::matrix::{check_size, entry};
 use crate::tables::similarity::{SIMILARITIES, Similarities};
 use crate::words;
 
@@ -37,23 +37,18 @@ fn similarity(scope: &Scope, case: &Case, technique: &Technique) -> Result<Piece
 }
 
 fn faults(scope: &Scope, case: &Case) -> Result<Vec<Piece>> {
-    let piece = |set| {
-        let matrix = &*scope.results.faults(case.subject, set)?;
+    scope.each_fault_set(case, |set, matrix| {
         check_size(case, matrix)?;
-        let cell = |test, fault| {
-            let unknown = matrix.unknown().is_some_and(|unknown| unknown.get(test, fault));
-            (!unknown).then(|| usize::from(matrix.get(test, fault)))
-        };
-        let rows = case.suite.tests.iter().map(|&test| (0..matrix.width()).map(move |fault| cell(test, fault)));
+        let rows =
+            case.suite.tests.iter().map(|&test| (0..matrix.width()).map(move |fault| entry(matrix, test, fault)));
         let (noun, verb) = if set == FaultSet::Seeded { ("Fault", "detected") } else { ("Mutant", "killed") };
         let classes = [format!("not {verb}"), verb.to_owned()];
         let map = HeatMap::classes(case.dataset.names(&case.suite.tests), matrix.columns(), classes, rows);
         let found = matrix.select_rows(&case.suite.tests).column_counts().iter().filter(|&&it| it > 0).count();
         let reading = format!("{found} of {} {} are {verb}.", matrix.width(), words::fault_set(Some(set)));
         let map = map.labels("Test", noun).missing("not run");
-        Ok(Piece::figure("What each test detects", reading, map).about(scope.set_name(Some(set))))
-    };
-    scope.fault_sets_of(case.subject)?.into_iter().map(piece).collect()
+        Ok(Piece::figure("What each test detects", reading, map))
+    })
 }
 
 const SWEEP_TITLE: &str = "Scores over two keys";

@@ -6,7 +6,7 @@ use suitelab_experiment::Technique;
 use suitelab_model::{Result, Task};
 use suitelab_render::{Axis, Scatter, ScatterSeries};
 
-use crate::piece::{Piece, one_of};
+use crate::piece::Piece;
 use crate::scope::{Case, Scope};
 use crate::words;
 
@@ -21,9 +21,7 @@ fn draw(scope: &Scope, case: &Case) -> Result<Vec<Piece>> {
     let is_search = |technique: &&Technique| scope.kind.explains(technique.configured.info());
     let reducers = scope.techniques_or(|technique| technique.task() == Task::Reduce);
     let others: Vec<_> = reducers.into_iter().filter(|technique| !is_search(technique)).collect();
-    let searches = scope.explained();
-    let piece = |&search: &&Technique| Ok(plot(scope, case, search, &others)?.about(one_of(&searches, &*search.label)));
-    searches.iter().map(piece).collect()
+    scope.each_explained(|search| plot(scope, case, search, &others))
 }
 
 fn plot(scope: &Scope, case: &Case, search: &Technique, others: &[&Technique]) -> Result<Piece> {
@@ -62,7 +60,7 @@ fn plot(scope: &Scope, case: &Case, search: &Technique, others: &[&Technique]) -
          coverage of {}, which is a share of what the suite's {} cover. Markers on the same point are drawn one inside \
          another.",
         words::list(&criteria),
-        words::count(case.suite.tests.len(), "test"),
+        words::counted(case.suite.tests.len(), "test"),
     );
     if !unknown.is_empty() {
         reading += &format!(" Left out, as no choice is known on this suite: {}.", words::list(&unknown));

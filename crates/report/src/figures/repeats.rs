@@ -9,7 +9,7 @@ use suitelab_render::{Axis, BarChart, BarPanel, BarSeries, Scatter, ScatterSerie
 use crate::piece::{Piece, one_of};
 use crate::scope::Scope;
 use crate::tables::traces::traced;
-use crate::words::{self, count};
+use crate::words::{self, counted};
 
 kinds! {
     /// The occurrences of a trace's repeats, by their length.
@@ -34,7 +34,7 @@ fn each_search(scope: &Scope, draw: impl Fn(&Search) -> Piece) -> Result<Vec<Pie
         for search in &searches {
             let mut piece = draw(search).about(one_of(&searches, &search.mode));
             piece.reading +=
-                &format!(" Only repeats of at least {} were sought.", count(findings.min_length, "message"));
+                &format!(" Only repeats of at least {} were sought.", counted(findings.min_length, "message"));
             pieces.push(piece.about(one_of(&scope.results.subjects, &*subject.name)));
         }
     }
@@ -62,12 +62,8 @@ fn lengths(scope: &Scope) -> Result<Vec<Piece>> {
         let next = |range: &RangeInclusive<usize>| (*range.end() < longest.length).then(|| range_of(range.end() + 1));
         let ranges: Vec<_> = std::iter::successors(Some(range_of(shortest.length)), next).collect();
         let occurrences = |range: &RangeInclusive<usize>| -> usize {
-            search
-                .lengths
-                .iter()
-                .filter(|repeats| range.contains(&repeats.length))
-                .map(|repeats| repeats.occurrences)
-                .sum()
+            let within = search.lengths.iter().filter(|repeats| range.contains(&repeats.length));
+            within.map(|repeats| repeats.occurrences).sum()
         };
         let series = BarSeries::new("", ranges.iter().map(|range| occurrences(range) as f64));
         let chart = BarChart::new(
@@ -77,8 +73,8 @@ fn lengths(scope: &Scope) -> Result<Vec<Piece>> {
         let reading = format!(
             "The {} mode finds {} with {} in all. Lengths over 10 are counted in ranges, which grow.",
             search.mode,
-            count(search.repeats, "repeat"),
-            count(ranges.iter().map(occurrences).sum(), "occurrence"),
+            counted(search.repeats, "repeat"),
+            counted(ranges.iter().map(occurrences).sum(), "occurrence"),
         );
         Piece::figure(TITLE, reading, chart.category_label(LENGTH))
     })

@@ -6,6 +6,7 @@ use suitelab_experiment::Technique;
 use suitelab_model::{Error, Metric, Result};
 use suitelab_render::{Axis, Scatter, ScatterPoint, ScatterSeries};
 
+use crate::grouped::grouped;
 use crate::piece::Piece;
 use crate::scope::Scope;
 use crate::scores::{Score, Scored, orders_all};
@@ -37,16 +38,11 @@ fn draw(scope: &Scope) -> Result<Vec<Piece>> {
 fn plot(scored: &Scored, fdl: &Score) -> Piece {
     let averages = |metric| scored.on_shared_suites(&scored.techniques, fdl, metric);
     let [ssr, loss, chance] = [Metric::Ssr, Metric::Fdl, Metric::ExpectedFdl].map(averages);
-    let mut families: Vec<Vec<Placed>> = Vec::new();
-    for (at, &technique) in scored.techniques.iter().enumerate() {
-        let (Some(ssr), Some(loss), Some(chance)) = (ssr.mean(at), loss.mean(at), chance.mean(at)) else {
-            return Piece::withheld(TITLE, "there is no suite on which every technique has an FDL");
-        };
-        match families.iter_mut().find(|family| family[0].0.family == technique.family) {
-            Some(family) => family.push((technique, [ssr, loss, chance])),
-            None => families.push(vec![(technique, [ssr, loss, chance])]),
-        }
-    }
+    let place = |(at, &technique)| Some((technique, [ssr.mean(at)?, loss.mean(at)?, chance.mean(at)?]));
+    let Some(placed) = scored.techniques.iter().enumerate().map(place).collect::<Option<Vec<Placed>>>() else {
+        return Piece::withheld(TITLE, "there is no suite on which every technique has an FDL");
+    };
+    let mut families = Vec::from_iter(grouped(placed.into_iter().map(|one| (&one.0.family, one))).into_values());
     // Clouds come first, so that single techniques lie over them.
     families.sort_by_key(|family| family.len() <= NAMED_SETTINGS);
     let axes = (Axis::new("SSR (%)").fitted(), Axis::new(fdl.heading()).up_to(1.0));
@@ -54,7 +50,7 @@ fn plot(scored: &Scored, fdl: &Score) -> Piece {
     let reading = format!(
         "Means over {}. Further right drops more tests, and lower loses fewer faults. A technique beats chance by as \
          much as it lies under its random FDL.{}{}",
-        words::count(loss.count(0), units::noun(scored.scope.results)),
+        words::counted(loss.count(0), units::noun(scored.scope.results)),
         scored.left_out(&loss, fdl),
         scored.legend(),
     );

@@ -9,8 +9,9 @@ use super::{Drawn, Index, sentences};
 use crate::corrected::{Condition, Corrected, one_for_each_hypothesis};
 use crate::effects::{self, EFFECT};
 use crate::method;
+use crate::tables::headed;
 use crate::verdict::{DIRECTIONS, Rule, SIZES, Whose};
-use crate::words::{self, capitalized, count, list};
+use crate::words::{self, capitalized, counted, list};
 
 /// Names the files of the table and of the figure.
 const STEM: &str = "verdict";
@@ -68,9 +69,7 @@ impl<'a> Claims<'a> {
         for (metric, (text, items)) in sentences::by_metric(self) {
             section.statement(metric, text).list(items);
         }
-        for paragraph in [&index.description, &index.terms].into_iter().flat_map(|text| words::paragraphs(text)) {
-            section.paragraph(paragraph);
-        }
+        section.paragraphs(words::paragraphs(&index.description)).paragraphs(words::paragraphs(&index.terms));
 
         let leading: Vec<&Corrected> = self.leading().into_iter().flat_map(|condition| self.under(condition)).collect();
         let reading = format!(
@@ -92,8 +91,7 @@ impl<'a> Claims<'a> {
             let design = condition.design.as_ref().map_or(String::new(), |name| format!("{name} design, "));
             format!("Ours: {design}{}", words::fault_set(condition.set))
         };
-        let mut table =
-            Table::new(["Hypothesis", "Printed"].map(String::from).into_iter().chain(leading.iter().map(heading)));
+        let mut table = headed(&["Hypothesis", "Printed"], leading.iter().map(heading));
         for row in &self.rows {
             let is_accepted = row.hypothesis.printed.as_ref().is_some_and(|printed| printed.claimed);
             let printed = effects::direction(row, Whose::Printed)
@@ -117,7 +115,7 @@ impl<'a> Claims<'a> {
             if all_tails.len() > 1 { format!("{tails} for {}", list(&metrics)) } else { tails.to_string() }
         });
         let levels = distinct(self.rows.iter().map(|row| row.comparison.alpha.to_string()));
-        let families = distinct(self.rows.iter().map(|row| count(row.family_size, "test")));
+        let families = distinct(self.rows.iter().map(|row| counted(row.family_size, "test")));
         format!(
             "{} is a paired t-test at {} with no correction, {}. The strict rule is two-tailed, with Holm's correction \
              over {}.",
@@ -170,9 +168,7 @@ impl<'a> Claims<'a> {
             .clone()
             .map(|(rule, direction)| format!("{} under {}", capitalized(direction.name()), rule.name(self.paper)));
         let sizes = Size::ALL.map(|size| capitalized(size.name()));
-        let mut table = Table::new(
-            ["Results".into()].into_iter().chain(headings).chain(["Effects as claimed".into()]).chain(sizes),
-        );
+        let mut table = headed(&["Results"], headings.chain(["Effects as claimed".into()]).chain(sizes));
         let mut add = |name: String, tests: &[&Corrected], whose| {
             let directions = findings.clone().map(|(rule, direction)| {
                 let is_known = whose == Whose::Ours || tests.iter().all(|test| test.p(whose, rule).is_some());

@@ -11,12 +11,13 @@ use serde::Deserialize;
 use suitelab_experiment::Results;
 use suitelab_formats::Files;
 use suitelab_model::{Result, distinct};
-use suitelab_render::{Caption, Cell, Format, Link, Page, Section, Table};
+use suitelab_render::{Caption, Cell, Link, Page, Section, Table};
 
 use crate::caveats::of_data;
 use crate::corrected::{Corrected, one_for_each_hypothesis};
 use crate::effects;
 use crate::exhibits::{self, Shown};
+use crate::tables::headed;
 use crate::tables::traces::browser_links;
 use crate::verdict::DIRECTIONS;
 use crate::words;
@@ -93,16 +94,13 @@ pub fn overview(index: &Index, studies: &[(String, Results)]) -> Result<Files> {
     let claims = Claims::new(&drawn, &tests);
 
     let mut page = Page::new(&index.title);
-    page.formats([Format::Pdf, Format::Png]);
     if drawn.iter().any(|study| !study.results.outdated.is_empty()) {
         page.warning("An earlier release ran these studies. Run them again for today's designs, rules and defaults.");
     }
     let mut opening = Section::untitled();
     match &claims {
         Some(claims) => claims.opening(&mut opening, index),
-        None => {
-            words::paragraphs(&index.description).into_iter().for_each(|paragraph| _ = opening.paragraph(paragraph))
-        }
+        None => _ = opening.paragraphs(words::paragraphs(&index.description)),
     }
     page.section(opening);
 
@@ -115,7 +113,7 @@ pub fn overview(index: &Index, studies: &[(String, Results)]) -> Result<Files> {
     if let Some(claims) = &claims {
         page.section(claims.method());
     }
-    crate::files(&page)
+    Ok(Files::from_iter(page.render()?))
 }
 
 fn section(index: &Index, part: &Part, all: &[Drawn], tests: &[Corrected]) -> Section {
@@ -123,9 +121,7 @@ fn section(index: &Index, part: &Part, all: &[Drawn], tests: &[Corrected]) -> Se
         part.studies.iter().filter_map(|name| all.iter().position(|study| study.folder == name)).collect();
     let studies: Vec<&Drawn> = places.iter().map(|&place| &all[place]).collect();
     let mut section = Section::new(&part.title);
-    for paragraph in words::paragraphs(&part.description) {
-        section.paragraph(paragraph);
-    }
+    section.paragraphs(words::paragraphs(&part.description));
     for (caption, table) in numbers::tables(&studies, &index.audits("")) {
         section.table(caption, table);
     }
@@ -152,8 +148,7 @@ fn findings(stem: &str, studies: &[Drawn], tests: &[&Corrected]) -> (Caption, Ta
     let is_first = |test: &&Corrected| test.condition.design == studies[test.study].results.study.designs[0].name;
     let first: Vec<&Corrected> = tests.iter().copied().filter(is_first).collect();
     let sets = distinct(first.iter().map(|test| test.condition.set));
-    let headings = sets.iter().map(|&set| format!("On {}", words::fault_set(set)));
-    let mut table = Table::new(["Hypothesis".to_owned()].into_iter().chain(headings));
+    let mut table = headed(&["Hypothesis"], sets.iter().map(|&set| format!("On {}", words::fault_set(set))));
     let mut rows = one_for_each_hypothesis(&first);
     rows.sort_by_key(|row| row.study);
     for row in rows {

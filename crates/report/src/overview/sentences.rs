@@ -1,12 +1,15 @@
 //! The verdict in sentences. A count under one rule never stands beside a count under the other.
 
+use std::collections::HashSet;
+
 use suitelab_model::{Metric, distinct};
 use suitelab_stats::{Direction, Size};
 
 use super::claims::{Claims, tally};
 use crate::corrected::Corrected;
+use crate::grouped::grouped;
 use crate::verdict::{Rule, Whose};
-use crate::words::{self, capitalized, count, list};
+use crate::words::{self, capitalized, counted, list};
 
 fn hypotheses(number: usize) -> String {
     format!("{number} {}", if number == 1 { "hypothesis" } else { "hypotheses" })
@@ -37,9 +40,9 @@ pub(super) fn headline(claims: &Claims) -> Statement {
     all.retain(|condition| condition.reading.is_none());
     let by_design = leading.iter().any(|condition| condition.design != leading[0].design);
     let item = |rule: Rule| {
-        let counted = |condition, direction| tally(&claims.under(condition), Whose::Ours, rule, direction);
+        let tallied = |condition, direction| tally(&claims.under(condition), Whose::Ours, rule, direction);
         let ours = leading.iter().map(|&condition| {
-            let counts = support(|direction| or_none(counted(condition, direction)));
+            let counts = support(|direction| or_none(tallied(condition, direction)));
             match &condition.design {
                 Some(design) if by_design => format!("{counts} with {design} suites"),
                 _ => format!("{counts} on {}", words::fault_set(condition.set)),
@@ -54,13 +57,13 @@ pub(super) fn headline(claims: &Claims) -> Statement {
             ours.collect::<Vec<_>>().join(", and "),
         );
         let range = |direction| {
-            let counts = || all.iter().map(|condition| counted(condition, direction));
+            let counts = || all.iter().map(|condition| tallied(condition, direction));
             let [least, most] = [counts().min(), counts().max()].map(Option::unwrap_or_default);
             if least == most { or_none(least) } else { format!("{least} to {most}") }
         };
         if all.len() > leading.len() {
-            let designs = count(distinct(all.iter().map(|condition| &condition.design)).len(), "design");
-            let sets = count(distinct(all.iter().map(|condition| condition.set)).len(), "fault set");
+            let designs = counted(distinct(all.iter().map(|condition| &condition.design)).len(), "design");
+            let sets = counted(distinct(all.iter().map(|condition| condition.set)).len(), "fault set");
             item += &format!(" Over {designs} of suites and {sets}, ours {}.", support(range));
         }
         item
@@ -116,7 +119,7 @@ fn directions(claims: &Claims, rows: &[&Corrected], tests: &[&Corrected], rule: 
     let on = first[0].comparison.score.on.as_ref().map_or(String::new(), |set| format!(" on {set}"));
     let ours = match [Direction::Supported, Direction::Reversed].map(found) {
         [None, None] => format!("Ours{on} detect no difference{}.", if designs > 1 { " in any design" } else { "" }),
-        [supported, None] => format!("Ours{on} support {}.", supported.unwrap_or_default()),
+        [Some(supported), None] => format!("Ours{on} support {supported}."),
         [supported, Some(reversed)] => {
             format!("Ours{on} support {}. They reverse {reversed}.", supported.unwrap_or_else(|| "none".into()))
         }
@@ -125,7 +128,7 @@ fn directions(claims: &Claims, rows: &[&Corrected], tests: &[&Corrected], rule: 
         0 => String::new(),
         number => format!(
             " In {number} of our {}, so many {}s tie that no effect could {}.",
-            count(first.len(), "test"),
+            counted(first.len(), "test"),
             first[0].comparison.unit,
             if rule == Rule::Strict { "pass the correction's first step" } else { "be detected" },
         ),
@@ -135,37 +138,25 @@ fn directions(claims: &Claims, rows: &[&Corrected], tests: &[&Corrected], rule: 
 
 /// Such as "A against B and C, and D against E".
 fn against(rows: &[&Corrected]) -> String {
-    let of_technique = |technique: &String| {
-        let own = rows.iter().filter(|row| row.comparison.sides[1] == *technique);
-        format!("{technique} against {}", list(&own.map(|row| &row.comparison.sides[0]).collect::<Vec<_>>()))
-    };
-    let techniques = distinct(rows.iter().map(|row| &row.comparison.sides[1]));
-    techniques.into_iter().map(of_technique).collect::<Vec<_>>().join(", and ")
+    let baselines = grouped(rows.iter().map(|row| (&row.comparison.sides[1], &row.comparison.sides[0])));
+    let clauses = baselines.iter().map(|(technique, baselines)| format!("{technique} against {}", list(baselines)));
+    clauses.collect::<Vec<_>>().join(", and ")
 }
 
 /// Which way the effects point, and how the printed ones compare in size.
 fn sizes(claims: &Claims, tests: &[&Corrected]) -> String {
     // A metric that does not depend on the faults has one effect on all sets.
-    let mut effects: Vec<&Corrected> = Vec::new();
-    for test in tests {
-        let is_same = |other: &&Corrected| {
-            other.shares_hypothesis(test)
-                && other.condition.design == test.condition.design
-                && other.comparison.score.on == test.comparison.score.on
-        };
-        if !effects.iter().any(is_same) {
-            effects.push(test);
-        }
-    }
-    let counted = |is: &dyn Fn(&Corrected) -> bool| effects.iter().filter(|test| is(test)).count();
-    let places = Size::ALL.into_iter().filter_map(|size| {
-        let number = counted(&|test| test.size() == Some(size));
-        (number > 0).then(|| format!("{} our 95% interval in {number}", size.name()))
+    let (mut effects, mut seen) = (tests.to_vec(), HashSet::new());
+    effects.retain(|test| {
+        seen.insert((test.study, &test.hypothesis.name, &test.condition.design, &test.comparison.score.on))
     });
-    let places: Vec<String> = places
-        .enumerate()
-        .map(|(at, text)| if at == 0 { text } else { text.replace("our 95% interval", "it") })
-        .collect();
+    let tallied = |is: &dyn Fn(&Corrected) -> bool| effects.iter().filter(|test| is(test)).count();
+    let mut places = Vec::new();
+    for size in Size::ALL {
+        let number = tallied(&|test| test.size() == Some(size));
+        let interval = if places.is_empty() { "our 95% interval" } else { "it" };
+        places.extend((number > 0).then(|| format!("{} {interval} in {number}", size.name())));
+    }
     let over = [
         (distinct(effects.iter().map(|test| &test.condition.design)).len() > 1).then_some("designs"),
         (distinct(effects.iter().map(|test| &test.comparison.score.on)).len() > 1).then_some("fault sets"),
@@ -173,15 +164,15 @@ fn sizes(claims: &Claims, tests: &[&Corrected]) -> String {
     let over: Vec<&str> = over.into_iter().flatten().collect();
     let mut text = format!(
         "Of our {}{}, {} point {}'s way.",
-        count(effects.len(), "effect"),
+        counted(effects.len(), "effect"),
         if over.is_empty() { String::new() } else { format!(" over all {}", list(&over)) },
-        or_none(counted(&|test| test.is_as_claimed(Whose::Ours))),
+        or_none(tallied(&|test| test.is_as_claimed(Whose::Ours))),
         claims.paper.called,
     );
     if !places.is_empty() {
         text += &format!(" The printed effect lies {}.", list(&places));
     }
-    match counted(&|test| test.printed_exceeds_loss() == Some(true)) {
+    match tallied(&|test| test.printed_exceeds_loss() == Some(true)) {
         0 => text,
         number => format!("{text} In {number} it exceeds {}, which no technique can.", tests[0].loss_name()),
     }

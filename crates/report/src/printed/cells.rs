@@ -34,10 +34,6 @@ fn rows_named(columns: &[Vec<String>], printed: &[&str], paper: &Paper) -> Vec<u
     (0..columns[0].len()).filter(|&row| columns.iter().zip(&own).all(|(texts, &name)| texts[row] == *name)).collect()
 }
 
-fn value(row: &PrintedRow, column: usize) -> Cell {
-    cell(&row.texts[column], &row.numbers[column])
-}
-
 fn cells<'a>(row: &'a PrintedRow, columns: &[usize]) -> Vec<&'a str> {
     columns.iter().map(|&column| &*row.texts[column]).collect()
 }
@@ -81,7 +77,7 @@ pub(super) fn by_row(table: &mut Table, values: &PrintedValues, paper: &Paper) -
         match rows_named(&names, &name, paper)[..] {
             [] => placed.unplaced.push(name.join(" ")),
             [row] if !taken.insert(row) => return Err(repeated(printed)),
-            [row] => columns.iter().for_each(|&(from, to)| rows[row][to].set_beside(value(printed, from))),
+            [row] => columns.iter().for_each(|&(from, to)| rows[row][to].set_beside(cell(printed, from))),
             _ => {
                 let error = printed.error("several rows of the table have this name");
                 return Err(error.help("give the file the columns that tell the table's rows apart"));
@@ -143,7 +139,7 @@ pub(super) fn by_pair(table: &mut Table, is_layered: bool, values: &PrintedValue
         if *taken.entry((row, column)).or_insert(&printed.texts[of_value]) != &printed.texts[of_value] {
             return Err(printed.error("an earlier row has another value for this pair").help("keep one of them"));
         }
-        rows[row][column].set_beside(value(printed, of_value));
+        rows[row][column].set_beside(cell(printed, of_value));
     }
     Ok(placed)
 }

@@ -5,7 +5,7 @@ mod scores;
 
 pub(crate) use scores::{PrintedScores, Statistic};
 use suitelab_experiment::exhibit::Exhibit;
-use suitelab_experiment::{PrintedValues, Study};
+use suitelab_experiment::{PrintedRow, PrintedValues, Study};
 use suitelab_model::{Error, Result};
 use suitelab_render::Cell;
 
@@ -45,7 +45,7 @@ pub(crate) fn set_into(pieces: &mut [Piece], scope: &Scope) -> Result<()> {
     let (paper, layout, mut placed) = (&scope.results.study.paper, scope.kind.printed, cells::Placed::default());
     match (scope.printed, layout, &mut *pieces) {
         (None, ..) | (_, None, _) => {}
-        (Some(_), Some(Layout::Scores), _) => placed.unplaced = PrintedScores::new(scope)?.unknown_names(),
+        (Some(_), Some(Layout::Scores), _) => placed.unplaced = PrintedScores::new(scope)?.unknown,
         (Some(values), Some(layout), [Piece { content: Content::Table(table), .. }]) => {
             let is_test = |name: &String| scope.subjects.iter().any(|subject| subject.dataset.tests.contains(name));
             placed = match layout {
@@ -85,8 +85,9 @@ pub(crate) fn set_into(pieces: &mut [Piece], scope: &Scope) -> Result<()> {
 }
 
 /// A printed number with the decimals that it was printed to, or else the text.
-fn cell(text: &str, number: &Result<Option<f64>>) -> Cell {
-    let Ok(number) = number else { return Cell::text(text) };
+fn cell(row: &PrintedRow, column: usize) -> Cell {
+    let text = &row.texts[column];
+    let Ok(number) = &row.numbers[column] else { return Cell::text(text) };
     let plain =
         number.filter(|_| text.contains(['e', 'E'])).map_or_else(|| text.to_owned(), |number| number.to_string());
     Cell::number(*number, plain.rsplit_once(['.', ',']).map_or(0, |(_, decimals)| decimals.len()))

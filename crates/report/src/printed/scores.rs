@@ -8,6 +8,7 @@ use suitelab_render::Cell;
 
 use crate::check::suite_names;
 use crate::scope::Scope;
+use crate::words;
 
 /// What a value is, of the subjects' means. A plain score counts as the mean.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -102,7 +103,8 @@ pub(crate) struct PrintedScores<'a> {
     entries: HashMap<Key, Entry<'a>>,
     /// The exhibit's subject and its suite, where it has only one.
     only: [Option<String>; 2],
-    unknown: Vec<String>,
+    /// The names in the file that the study does not have.
+    pub(super) unknown: Vec<String>,
 }
 
 impl<'a> PrintedScores<'a> {
@@ -111,12 +113,11 @@ impl<'a> PrintedScores<'a> {
         let (results, study) = (scope.results, &scope.results.study);
         let ours: [Vec<String>; 3] = [
             study.techniques.iter().map(|technique| technique.label.to_string()).collect(),
-            results.subjects.iter().map(|subject| subject.name.to_string()).collect(),
+            words::names(&results.subjects),
             suite_names(&scope.design.suites),
         ];
-        let subjects: Vec<String> = scope.subjects.iter().map(|subject| subject.name.to_string()).collect();
-        let suites = if scope.suites.is_empty() { &ours[2] } else { scope.suites };
-        let only = [&subjects[..], suites].map(|names| names.first().filter(|_| names.len() == 1).cloned());
+        let selected = [words::names(scope.subjects.iter().copied()), scope.suite_names()];
+        let only = selected.map(|names| names.first().filter(|_| names.len() == 1).cloned());
 
         let (mut entries, mut unknown) = (HashMap::new(), Vec::new());
         'entries: for entry in read(study, values)? {
@@ -134,12 +135,7 @@ impl<'a> PrintedScores<'a> {
                 return Err(row.error("an earlier row has the same score under another name").help("keep one of them"));
             }
         }
-        Ok(Self { entries, only, unknown })
-    }
-
-    /// The names in the file that the study does not have.
-    pub(super) fn unknown_names(&self) -> Vec<String> {
-        distinct(self.unknown.iter().cloned())
+        Ok(Self { entries, only, unknown: distinct(unknown) })
     }
 
     fn entry(
@@ -169,7 +165,7 @@ impl<'a> PrintedScores<'a> {
         statistic: Statistic,
     ) -> Cell {
         if let Some(Entry { row, column, .. }) = self.entry(technique, place, metric, statistic) {
-            ours.set_beside(super::cell(&row.texts[*column], &row.numbers[*column]));
+            ours.set_beside(super::cell(row, *column));
         }
         ours
     }

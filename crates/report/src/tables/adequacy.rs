@@ -13,7 +13,7 @@ use suitelab_render::{Cell, Table};
 use super::{headed, row};
 use crate::piece::{Piece, one_of};
 use crate::scope::Scope;
-use crate::words::count;
+use crate::words::counted;
 
 kinds! {
     /// The mutants that each suite and each test kills, with their scores.
@@ -76,7 +76,7 @@ fn adequacy(scope: &Scope) -> Result<Vec<Piece>> {
             let reading = format!(
                 "Each test alone, over all {}. No other test of the suite kills those that it kills uniquely. One \
                  test can only part the mutants that it kills from the rest, so its distinguishing score is low.",
-                count(kills.width(), "valid mutant")
+                counted(kills.width(), "valid mutant")
             );
             let piece = Piece::table("Mutation adequacy", reading, table).about(Some("by test"));
             by_test.push(scope.of_subject(piece.about(one_of(&suites, name)), subject));
@@ -107,7 +107,7 @@ fn survivors(scope: &Scope, subject: &Subject) -> Result<Vec<Piece>> {
     }
     let in_pool = kills.column_counts();
     let suites = suites(scope, subject)?;
-    let piece = |(name, tests): &(String, Vec<usize>)| {
+    let piece = |tests: &[usize]| {
         let cells = kills.select_rows(tests);
         let (killers, unknown) = (cells.column_counts(), cells.unknown().map(|cells| cells.column_counts()));
         let (alive, open): (Vec<usize>, Vec<usize>) = (0..kills.width())
@@ -115,7 +115,7 @@ fn survivors(scope: &Scope, subject: &Subject) -> Result<Vec<Piece>> {
             .partition(|&column| unknown.as_ref().is_none_or(|unknown| unknown[column] == 0));
         if alive.is_empty() {
             let reason = if open.is_empty() { "the suite kills every mutant" } else { "no mutant is known to survive" };
-            return Piece::withheld(TITLE, reason).about(one_of(&suites, name));
+            return Piece::withheld(TITLE, reason);
         }
         let mut table =
             Table::new(["Mutant", "Statement", "Original (−)", "Mutated (+)", "Reached", "Killers in the pool"]);
@@ -125,8 +125,7 @@ fn survivors(scope: &Scope, subject: &Subject) -> Result<Vec<Piece>> {
             let change = change.unwrap_or_else(|| [mutant.into(), Cell::missing(), Cell::missing(), Cell::missing()]);
             let outcomes = tests.iter().map(|&test| details.mutant_outcomes.get(test)?.get(column));
             let outcomes: Option<Vec<&Outcome>> = outcomes.collect();
-            let reached =
-                outcomes.map(|all| if all.iter().all(|&&it| it == Outcome::NotReached) { "no" } else { "yes" });
+            let reached = outcomes.map(|all| all.iter().any(|&&outcome| outcome != Outcome::NotReached));
             table.row(change.into_iter().chain([reached.into(), (in_pool[column] as usize).into()]));
         }
         let mut reading = format!(
@@ -134,14 +133,14 @@ fn survivors(scope: &Scope, subject: &Subject) -> Result<Vec<Piece>> {
              one at its file, line and column. One that is not reached needs a test that runs its code. One \
              that no test of the pool kills may be equivalent.",
             alive.len(),
-            count(kills.width(), "valid mutant"),
+            counted(kills.width(), "valid mutant"),
         );
         if !open.is_empty() {
-            reading += &format!(" Left out: {} with no known killer and unknown cells.", count(open.len(), "mutant"));
+            reading += &format!(" Left out: {} with no known killer and unknown cells.", counted(open.len(), "mutant"));
         }
-        Piece::table(TITLE, reading, table).about(one_of(&suites, name))
+        Piece::table(TITLE, reading, table)
     };
-    Ok(suites.iter().map(piece).collect())
+    Ok(suites.iter().map(|(name, tests)| piece(tests).about(one_of(&suites, name))).collect())
 }
 
 /// A mutant's place and operator, the statement that holds it, and its text before and after.

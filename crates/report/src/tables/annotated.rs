@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use suitelab_model::details::{Mutant, Outcome};
 use suitelab_model::{Criterion, Dataset, Result, Rows};
-use suitelab_render::{Cell, Listing, ListingLine, Note, NoteKind, Table};
+use suitelab_render::{Cell, Listing, ListingLine, Note, NoteKind};
 
-use super::{row, unmeasured};
+use super::{headed, row, unmeasured};
 use crate::piece::Piece;
 use crate::scope::Scope;
-use crate::words::count;
+use crate::words::counted;
 
 kinds! {
     /// The measured files, each with a page of its lines, their coverage and their surviving mutants.
@@ -39,7 +39,7 @@ struct Facts<'a> {
 
 fn draw(scope: &Scope) -> Result<Vec<Piece>> {
     let coverage = ["Subject", "Suite", "File", "Lines", "Covered", "Branches", "Taken"];
-    let mut table = Table::new(coverage.into_iter().chain(["Mutants", "Killed", "Survived", "Not reached", "Skipped"]));
+    let mut table = headed(&coverage, ["Mutants", "Killed", "Survived", "Not reached", "Skipped"]);
     for &subject in &scope.subjects {
         let dataset = &subject.dataset;
         if dataset.details.sources.is_empty() {
@@ -59,7 +59,7 @@ fn draw(scope: &Scope) -> Result<Vec<Piece>> {
                 let [lines, covered, branches, taken, mutants, killed, survived, not_reached, _] = totals;
                 let mut summary = format!(
                     "Suite: {suite}, {}. Lines covered: {covered} of {lines}. Branches taken: {taken} of {branches}.",
-                    count(tests.len(), "test")
+                    counted(tests.len(), "test")
                 );
                 let mut counts = totals.map(Cell::from);
                 if knows_mutants {
@@ -107,8 +107,9 @@ fn gather<'a>(dataset: &'a Dataset, tests: &[usize]) -> HashMap<(&'a str, u32), 
         for mutant in &details.mutants {
             let Some(&column) = columns.get(&mutant.mutant) else { continue };
             let line = facts.entry((mutant.file.as_str(), mutant.line)).or_default();
-            let misses =
-                |&test: &usize| details.mutant_outcomes.get(test).is_some_and(|it| it[column] == Outcome::NotReached);
+            let misses = |&test: &usize| {
+                details.mutant_outcomes.get(test).and_then(|row| row.get(column)) == Some(&Outcome::NotReached)
+            };
             match killers[column] {
                 0 if tests.iter().all(misses) => line.not_reached.push(mutant),
                 0 => line.survived.push(mutant),
@@ -147,7 +148,7 @@ fn totals(lines: &[&Facts]) -> [usize; 9] {
 }
 
 fn annotate(text: &str, facts: Option<&Facts>) -> ListingLine {
-    let mut line = ListingLine::new(text);
+    let mut line = ListingLine { text: text.into(), ..ListingLine::default() };
     let Some(facts) = facts else { return line };
     line.tests = facts.tests.as_ref().map(BTreeSet::len);
     (line.killed, line.mutants) = (facts.killed, facts.mutants());
@@ -161,7 +162,7 @@ fn annotate(text: &str, facts: Option<&Facts>) -> ListingLine {
     let alive =
         [(NoteKind::Survived, &facts.survived, "survived"), (NoteKind::NotReached, &facts.not_reached, "not reached")];
     for (kind, mutants, fate) in alive.into_iter().filter(|it| !it.1.is_empty()) {
-        let summary = format!("{} {fate}", count(mutants.len(), "mutant"));
+        let summary = format!("{} {fate}", counted(mutants.len(), "mutant"));
         line.notes.push(Note::new(kind, summary, mutants.iter().map(diff).collect()));
     }
     line.notes.extend(facts.skipped.iter().map(|reason| Note::new(NoteKind::Skipped, reason, Vec::new())));

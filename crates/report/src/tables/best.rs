@@ -8,7 +8,7 @@ use crate::piece::Piece;
 use crate::scope::Scope;
 use crate::scores::{ROUNDING, Score};
 use crate::sweep::{self, Entry, Sweep};
-use crate::words::{count, list};
+use crate::words::{counted, list};
 
 kinds! {
     /// The best settings of a sweep, and those that no other beats on every score.
@@ -63,7 +63,7 @@ fn table(sweep: &Sweep) -> Piece {
     }
 
     let optimal = beaten.iter().filter(|&&by| by == 0).count();
-    let settings = count(all.len(), "setting");
+    let settings = counted(all.len(), "setting");
     let mut findings = vec![format!(
         "Of {settings}, {optimal} {} Pareto-optimal: no other does as well on every score and better on one.",
         if optimal == 1 { "is" } else { "are" },
@@ -90,7 +90,7 @@ fn table(sweep: &Sweep) -> Piece {
         sweep.basis,
         sweep.scored.legend(),
     );
-    Piece::table("The best settings", reading, table).findings(findings)
+    Piece { findings, ..Piece::table("The best settings", reading, table) }
 }
 
 /// How many settings do better than the entry in a column.

@@ -1,10 +1,12 @@
 //! The table and the figure of each hypothesis's effect under each design and fault set.
 
 use suitelab_model::{Result, distinct};
-use suitelab_render::{Cell, Table};
+use suitelab_render::Cell;
 
+use super::headed;
 use crate::corrected::{Corrected, one_for_each_hypothesis};
 use crate::effects::{self, EFFECT};
+use crate::grouped::grouped;
 use crate::piece::Piece;
 use crate::scope::Scope;
 use crate::verdict::{DIRECTIONS, SIZES, Whose};
@@ -27,8 +29,7 @@ fn each_reading(scope: &Scope, draw: impl Fn(&[&Corrected]) -> Piece) -> Result<
         scope.sets.contains(&test.condition.set) && (test.is_reread || test.condition.reading.is_none())
     });
 
-    let piece = |name: &Option<String>| {
-        let tests: Vec<&Corrected> = selected.iter().copied().filter(|test| test.condition.reading == *name).collect();
+    let piece = |(name, tests): (&Option<String>, Vec<&Corrected>)| {
         let mut piece = draw(&tests);
         if let Some(reading) = scope.results.study.readings.iter().find(|reading| Some(&reading.name) == name.as_ref())
         {
@@ -42,7 +43,7 @@ fn each_reading(scope: &Scope, draw: impl Fn(&[&Corrected]) -> Piece) -> Result<
         });
         piece.about(name.as_ref()).caveats(scope.fewer_units(counts))
     };
-    Ok(distinct(selected.iter().map(|test| &test.condition.reading)).into_iter().map(piece).collect())
+    Ok(grouped(selected.into_iter().map(|test| (&test.condition.reading, test))).into_iter().map(piece).collect())
 }
 
 fn figure(scope: &Scope) -> Result<Vec<Piece>> {
@@ -53,8 +54,7 @@ fn figure(scope: &Scope) -> Result<Vec<Piece>> {
 
 fn table(scope: &Scope) -> Result<Vec<Piece>> {
     each_reading(scope, |tests| {
-        let headings = scope.sets.iter().map(|&set| format!("On {}", words::fault_set(set)));
-        let mut table = Table::new(["Hypothesis".to_owned()].into_iter().chain(headings));
+        let mut table = headed(&["Hypothesis"], scope.sets.iter().map(|&set| format!("On {}", words::fault_set(set))));
         for row in tests.chunk_by(|a, b| a.shares_hypothesis(b) && a.condition.design == b.condition.design) {
             let mut name = Cell::text(&row[0].hypothesis.name).note(row[0].claim());
             if let Some(design) = &row[0].condition.design {

@@ -45,10 +45,8 @@ fn requirements(scope: &Scope, case: &Case) -> Result<Vec<Piece>> {
         let mut table = Table::new(["Requirement", "Place", "What it asks for", "Tests that meet it"]);
         for (column, requirement) in matrix.columns().iter().enumerate() {
             let it = described.get(requirement).ok_or_else(|| unmeasured("the places of its requirements"))?;
-            let tests: Vec<usize> = case.suite.tests.iter().copied().filter(|&test| matrix.get(test, column)).collect();
-            let tests = if tests.is_empty() { "none".into() } else { case.names(&tests) };
             let place = if it.file.is_empty() { String::new() } else { format!("{}:{}", it.file, it.line) };
-            table.row([requirement, &place, &it.text, &tests]);
+            table.row([requirement, &place, &it.text, &case.covering(matrix, column)]);
         }
         Ok(Piece::table("Requirements", format!("Every requirement of the criterion {name}."), table))
     })

@@ -2,12 +2,15 @@
 
 use std::collections::HashMap;
 
+use indexmap::IndexSet;
 use suitelab_experiment::Subject;
 use suitelab_model::details::Requirement;
 use suitelab_model::{Criterion, Dataset, Error, Matrix, Result, distinct};
 use suitelab_render::Table;
 
 use super::matrix::check_size;
+use super::row;
+use crate::grouped::grouped;
 use crate::piece::Piece;
 use crate::scope::{Case, Scope};
 
@@ -93,16 +96,15 @@ fn place((line, file): &(String, &str), is_one_file: bool) -> String {
 fn variables(_: &Scope, subject: &Subject) -> Result<Vec<Piece>> {
     let paths = paths(&subject.dataset)?;
     let is_one_file = is_one_file(&paths);
-    let variables = distinct(paths.iter().map(|column| column.path.variable));
+    let variables = grouped(paths.iter().map(|column| (column.path.variable, &column.path)));
     let mut table = Table::new(["Variable", "Defined at", "Used at"]);
-    for &(name, function) in &variables {
-        let own = || paths.iter().map(|column| &column.path).filter(|path| path.variable == (name, function));
+    for (&(name, function), paths) in &variables {
         let lines = [0, 1].map(|end| {
-            let mut paths: Vec<&Path> = own().collect();
+            let mut paths = paths.clone();
             paths.sort_by_key(|path| path.order()[end]);
             distinct(paths.iter().map(|path| place(&path.ends[end], is_one_file))).join(", ")
         });
-        let is_shared = variables.iter().filter(|other| other.0 == name).count() > 1;
+        let is_shared = variables.keys().filter(|other| other.0 == name).count() > 1;
         table.row([if is_shared { format!("{name} in {function}") } else { name.to_owned() }].into_iter().chain(lines));
     }
     let reading = "The lines at the two ends of each variable's du-paths. A definition or a use is listed if some \
@@ -113,12 +115,8 @@ fn variables(_: &Scope, subject: &Subject) -> Result<Vec<Piece>> {
 fn of_case(case: &Case) -> Result<Piece> {
     let mut columns = paths(case.dataset)?;
     columns.iter().try_for_each(|column| check_size(case, column.matrix))?;
-    let mut variables = HashMap::new();
-    for column in &columns {
-        let next = variables.len();
-        variables.entry(column.path.variable).or_insert(next);
-    }
-    columns.sort_by_cached_key(|column| (variables[&column.path.variable], column.path.order()));
+    let variables: IndexSet<_> = columns.iter().map(|column| column.path.variable).collect();
+    columns.sort_by_cached_key(|column| (variables.get_index_of(&column.path.variable), column.path.order()));
 
     let is_one_file = is_one_file(&columns);
     let mut table =
@@ -126,16 +124,8 @@ fn of_case(case: &Case) -> Result<Piece> {
     for Column { path: Path { variable: (name, function), ends }, matrix, at, is_clear } in columns {
         let variable = if function.is_empty() { name.to_owned() } else { format!("{name} in {function}") };
         let [defined, used] = ends.map(|end| place(&end, is_one_file));
-        let tests: Vec<usize> = case.suite.tests.iter().copied().filter(|&test| matrix.get(test, at)).collect();
-        let tests = if tests.is_empty() { "none".into() } else { case.names(&tests) };
-        table.row([
-            variable.as_str(),
-            &defined,
-            &used,
-            if is_clear { "yes" } else { "no" },
-            &matrix.columns()[at],
-            &tests,
-        ]);
+        let cells = [is_clear.into(), (&matrix.columns()[at]).into(), case.covering(matrix, at).into()];
+        table.row(row(&[&variable, &defined, &used], cells));
     }
     let mut reading = "A path runs from the line of a definition to the line of a use. It is definition-clear if the \
                        variable is not defined again on the way."

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
+use indexmap::IndexMap;
 use suitelab_model::details::FlowEdge;
 use suitelab_model::{Criterion, Result};
 use suitelab_render::Table;
@@ -9,7 +10,7 @@ use suitelab_render::Table;
 use crate::flow::{Flow, each_function};
 use crate::piece::Piece;
 use crate::scope::{Case, Scope};
-use crate::words::{count, short_list};
+use crate::words::{counted, short_list};
 
 kinds! {
     /// A basis of independent paths through a function's control-flow graph.
@@ -54,7 +55,7 @@ fn piece(case: &Case, flow: &Flow) -> Piece {
         "The graph has {}, which is its cyclomatic complexity. The first is the shortest. Each other one takes the \
          shortest way to an edge that no earlier path has, and the shortest way on to the exit. Other choices are as \
          valid, and some paths may be ones that no input can take.",
-        count(paths.len(), "independent path")
+        counted(paths.len(), "independent path")
     );
     Piece::table(TITLE, reading, table)
 }
@@ -62,13 +63,13 @@ fn piece(case: &Case, flow: &Flow) -> Piece {
 type Ends<'a> = fn(&'a FlowEdge) -> [&'a str; 2];
 
 /// By breadth-first search: for each node that `root` reaches, the edge by which it does. `ends` gives the direction.
-fn shortest_ways<'a>(edges: &[&'a FlowEdge], root: &'a str, ends: Ends<'a>) -> Vec<(&'a str, Option<&'a FlowEdge>)> {
-    let (mut reached, mut queue) = (vec![(root, None)], VecDeque::from([root]));
+fn shortest_ways<'a>(edges: &[&'a FlowEdge], root: &'a str, ends: Ends<'a>) -> IndexMap<&'a str, Option<&'a FlowEdge>> {
+    let (mut reached, mut queue) = (IndexMap::from([(root, None)]), VecDeque::from([root]));
     while let Some(node) = queue.pop_front() {
         for &edge in edges.iter().filter(|edge| ends(edge)[0] == node) {
             let next = ends(edge)[1];
-            if reached.iter().all(|&(known, _)| known != next) {
-                reached.push((next, Some(edge)));
+            if !reached.contains_key(next) {
+                reached.insert(next, Some(edge));
                 queue.push_back(next);
             }
         }
@@ -79,16 +80,15 @@ fn shortest_ways<'a>(edges: &[&'a FlowEdge], root: &'a str, ends: Ends<'a>) -> V
 /// The shortest path, and one for each edge that is not its node's shortest way out. Nodes nearer the entry come
 /// first, so each path has an edge that no earlier one has.
 fn basis<'a>(edges: &[&'a FlowEdge], entry: &'a str, exit: &'a str) -> Vec<Vec<&'a FlowEdge>> {
-    let from_entry = shortest_ways(edges, entry, |edge| [&edge.from, &edge.to]);
-    let way_in: HashMap<_, _> = from_entry.iter().copied().collect();
-    let way_out: HashMap<_, _> = shortest_ways(edges, exit, |edge| [&edge.to, &edge.from]).into_iter().collect();
+    let way_in = shortest_ways(edges, entry, |edge| [&edge.from, &edge.to]);
+    let way_out = shortest_ways(edges, exit, |edge| [&edge.to, &edge.from]);
     if !way_out.contains_key(entry) {
         return Vec::new();
     }
     let on_to_exit = |node: &str| std::iter::successors(way_out[node], |edge| way_out[&*edge.to]).collect::<Vec<_>>();
 
     let mut paths = vec![on_to_exit(entry)];
-    for &(node, _) in &from_entry {
+    for &node in way_in.keys() {
         let detours = edges.iter().filter(|edge| edge.from == node && way_out.contains_key(&*edge.to));
         for &detour in detours.filter(|edge| way_out[node].is_none_or(|usual| usual.edge != edge.edge)) {
             let mut path: Vec<_> = std::iter::successors(Some(detour), |edge| way_in[&*edge.from]).collect();

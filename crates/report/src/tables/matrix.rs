@@ -52,14 +52,16 @@ pub(crate) fn check_size(case: &Case, matrix: &Matrix) -> Result<()> {
     }
 }
 
+/// 1 or 0, unless the test was never run on the column.
+pub(crate) fn entry(matrix: &Matrix, test: usize, column: usize) -> Option<usize> {
+    let is_unknown = matrix.unknown().is_some_and(|unknown| unknown.get(test, column));
+    if matrix.get(test, column) { Some(1) } else { (!is_unknown).then_some(0) }
+}
+
 fn ones_and_zeros(case: &Case, matrix: &Matrix) -> Table {
     let mut table = headed(&["Test"], matrix.columns().iter().map(String::as_str).chain(["Total"]));
     for &test in &case.suite.tests {
-        let cell = |column| match matrix.get(test, column) {
-            true => Cell::integer(1).emphasised(true),
-            false if matrix.unknown().is_some_and(|unknown| unknown.get(test, column)) => Cell::missing(),
-            false => Cell::integer(0),
-        };
+        let cell = |column| Cell::from(entry(matrix, test, column)).emphasised(matrix.get(test, column));
         table.row(row(&[case.name(test)], (0..matrix.width()).map(cell).chain([matrix.row(test).len().into()])));
     }
     table
@@ -101,11 +103,8 @@ fn coverage_counts(scope: &Scope, case: &Case) -> Result<Vec<Piece>> {
 }
 
 fn faults(scope: &Scope, case: &Case) -> Result<Vec<Piece>> {
-    let piece = |set| {
-        let matrix = scope.results.faults(case.subject, set)?;
-        check_size(case, &matrix)?;
-        let reading = reading(&matrix, "detects the fault");
-        Ok(Piece::table("Fault matrix", reading, ones_and_zeros(case, &matrix)).about(scope.set_name(Some(set))))
-    };
-    scope.fault_sets_of(case.subject)?.into_iter().map(piece).collect()
+    scope.each_fault_set(case, |_, matrix| {
+        check_size(case, matrix)?;
+        Ok(Piece::table("Fault matrix", reading(matrix, "detects the fault"), ones_and_zeros(case, matrix)))
+    })
 }

@@ -28,7 +28,7 @@ registry! {
 }
 
 /// A table whose header is some fixed columns and then further ones.
-fn headed(first: &[&str], further: impl IntoIterator<Item = impl Into<String>>) -> Table {
+pub(crate) fn headed(first: &[&str], further: impl IntoIterator<Item = impl Into<String>>) -> Table {
     Table::new(first.iter().map(ToString::to_string).chain(further.into_iter().map(Into::into)))
 }
 

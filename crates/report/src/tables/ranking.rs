@@ -23,7 +23,7 @@ fn draw(scope: &Scope) -> Result<Vec<Piece>> {
 
 fn table(scored: &Scored, score: &Score, ranking: &Ranking) -> Piece {
     let Ranking { techniques, averages, friedman, nemenyi, alpha, unit } = ranking;
-    let scores: Vec<Score> = [score.clone()].into_iter().chain(score.references()).collect();
+    let scores = score.with_references();
     let means: Vec<_> = scores.iter().map(|score| scored.on_shared_suites(techniques, score, score.metric)).collect();
     let objection = ranking.objection();
     let against = objection.is_none().then(|| "p against the first".to_owned());

@@ -1,6 +1,6 @@
 //! Tables of what the techniques chose and scored.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use suitelab_experiment::{Averages, Technique};
 use suitelab_model::{Metric, Result};
@@ -43,20 +43,16 @@ fn column(scored: &Scored, score: &Score, value: impl Fn(usize) -> Option<f64>) 
     values.into_iter().zip(merits).map(cell).collect()
 }
 
-/// For each score, the metric whose printed value stands beside it: its own, on the first of its fault sets only.
-fn printed_metrics(scores: &[Score]) -> Vec<Option<Metric>> {
-    let is_first = |at: usize| scores[..at].iter().all(|earlier| earlier.metric != scores[at].metric);
-    (0..scores.len()).map(|at| is_first(at).then_some(scores[at].metric)).collect()
-}
-
-/// A technique's cells, one for each score, with the printed values beside them.
+/// A technique's cells, one for each score. A metric's printed value stands beside it on its first fault set only.
 fn with_printed(
     cells: impl IntoIterator<Item = Cell>,
     scores: &[Score],
     beside: impl Fn(Cell, Metric) -> Cell,
 ) -> Vec<Cell> {
-    let cells = cells.into_iter().zip(printed_metrics(scores));
-    cells.map(|(cell, metric)| metric.into_iter().fold(cell, &beside)).collect()
+    let mut seen = HashSet::new();
+    let cell =
+        |(cell, score): (Cell, &Score)| if seen.insert(score.metric) { beside(cell, score.metric) } else { cell };
+    cells.into_iter().zip(scores).map(cell).collect()
 }
 
 /// The number of subjects behind each mean of the scores that some subject lacks. Each is a column after the scores.
@@ -178,9 +174,31 @@ fn range(scope: &Scope) -> Result<Vec<Piece>> {
     Ok(vec![Piece::table("Least, greatest and mean scores", reading, table)])
 }
 
-fn trials(scope: &Scope) -> Result<Vec<Piece>> {
+/// The tests that a technique chose, each time with the name of the fault set if there are several. Only a ceiling's
+/// order depends on the faults.
+fn orders<'a>(scope: &Scope<'a>, case: &Case, technique: &Technique) -> Result<Vec<(Option<String>, &'a [usize])>> {
+    let mut sets = scope.sets_of(case.subject);
+    if !technique.configured.info().ceiling {
+        sets.truncate(1);
+    }
+    sets.iter().map(|&set| Ok((one_of(&sets, words::fault_set(set)), scope.chosen(case, technique, set)?))).collect()
+}
+
+fn listed(scope: &Scope, case: &Case, technique: &Technique) -> Result<Cell> {
     /// Longer lists of tests are in `stored/chosen.csv`.
     const LISTED: usize = 30;
+    let list = |(set, tests): (Option<String>, &[usize])| {
+        let order = match tests.len() {
+            0 => return None,
+            1..=LISTED => case.names(tests),
+            all => format!("{} and {} more", case.names(&tests[..LISTED]), all - LISTED),
+        };
+        Some(set.map_or(String::new(), |set| set + ": ") + &order)
+    };
+    Ok(orders(scope, case, technique)?.into_iter().filter_map(list).reduce(|all, list| all + "; " + &list).into())
+}
+
+fn trials(scope: &Scope) -> Result<Vec<Piece>> {
     let scored = Scored::for_summary(scope)?;
     let (scores, printed) = (scored.with_baselines(), PrintedScores::new(scope)?);
     let lists = !scope.design.suites.is_random();
@@ -191,7 +209,6 @@ fn trials(scope: &Scope) -> Result<Vec<Piece>> {
         let mut further: Vec<String> = list.into_iter().chain(scores.iter().map(Score::heading)).collect();
         further.rotate_left(shift);
         let mut table = headed(&["Suite", "Technique"], further);
-        let sets = scope.sets_of(subject);
         let by_suite = |technique: &&Technique| -> Vec<HashMap<&str, f64>> {
             let named = |score| scored.values(subject, technique, score).map(|(trial, value)| (&*trial.suite, value));
             scores.iter().map(|score| named(score).collect()).collect()
@@ -199,22 +216,7 @@ fn trials(scope: &Scope) -> Result<Vec<Piece>> {
         let values: Vec<_> = scored.techniques.iter().map(by_suite).collect();
         for case in scope.cases(subject)? {
             for (technique, values) in scored.techniques.iter().zip(&values) {
-                let mut cells: Vec<Cell> = Vec::new();
-                if lists {
-                    let mut orders = Vec::new();
-                    let differing = if technique.configured.info().ceiling { sets.len() } else { 1 };
-                    for &set in sets.iter().take(differing) {
-                        let tests = scope.chosen(&case, technique, set)?;
-                        let order = match tests.len() {
-                            0 => continue,
-                            1..=LISTED => case.names(tests),
-                            all => format!("{} and {} more", case.names(&tests[..LISTED]), all - LISTED),
-                        };
-                        let on = if differing > 1 { format!("{}: ", words::fault_set(set)) } else { String::new() };
-                        orders.push(on + &order);
-                    }
-                    cells.push((!orders.is_empty()).then(|| orders.join("; ")).into());
-                }
+                let mut cells = Vec::from_iter(lists.then(|| listed(scope, &case, technique)).transpose()?);
                 let place = [Some(&*subject.name), Some(&*case.suite.name)];
                 let beside = |cell, metric| printed.beside(cell, technique, place, metric, Statistic::Mean);
                 cells.extend(with_printed(
@@ -233,16 +235,13 @@ fn trials(scope: &Scope) -> Result<Vec<Piece>> {
 fn ranks(scope: &Scope, case: &Case) -> Result<Vec<Piece>> {
     let techniques = scope.techniques_or(|_| true);
     let mut table = headed(&["Technique"], case.dataset.names(&case.suite.tests));
-    let sets = scope.sets_of(case.subject);
     for technique in &techniques {
-        // Only a ceiling's order depends on the faults.
-        let sets = if technique.configured.info().ceiling { &sets[..] } else { &sets[..sets.len().min(1)] };
-        for &set in sets {
+        for (set, order) in orders(scope, case, technique)? {
             let mut ranks = vec![None; case.dataset.tests.len()];
-            for (&test, rank) in scope.chosen(case, technique, set)?.iter().zip(1usize..) {
+            for (&test, rank) in order.iter().zip(1usize..) {
                 ranks[test] = Some(rank);
             }
-            let on = one_of(sets, format!(" on {}", words::fault_set(set))).unwrap_or_default();
+            let on = set.map_or(String::new(), |set| format!(" on {set}"));
             let cells = case.suite.tests.iter().map(|&test| Cell::from(ranks[test]));
             table.row(row(&[&(words::label(technique) + &on)], cells));
         }

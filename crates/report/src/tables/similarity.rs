@@ -9,7 +9,7 @@ use suitelab_render::{Cell, Table};
 use super::pairs::{DIGITS, ROUNDED, check_size, triangle};
 use super::{headed, row};
 use crate::kind::Needs;
-use crate::piece::{Piece, one_of};
+use crate::piece::Piece;
 use crate::scope::{Case, Scope};
 use crate::words::list;
 
@@ -102,8 +102,7 @@ fn diversity(scope: &Scope, case: &Case, technique: &Technique) -> Result<Piece>
 }
 
 fn clusters(scope: &Scope, subject: &Subject) -> Result<Vec<Piece>> {
-    let techniques = scope.explained();
-    let piece = |technique: &&Technique| {
+    scope.each_explained(|technique| {
         let criteria = scope.criteria_for(technique, &subject.dataset)?;
         let mut table = Table::new(["Suite", "Cluster", "Tests", "Kept"]);
         let mut threshold = 0.0;
@@ -117,9 +116,8 @@ fn clusters(scope: &Scope, subject: &Subject) -> Result<Vec<Piece>> {
         }
         let basis = basis(technique, &criteria);
         let reading = format!("The clusters at a diversity of {threshold} on {basis}.");
-        Ok(Piece::table("Clusters", reading, table).about(one_of(&techniques, &*technique.label)))
-    };
-    techniques.iter().map(piece).collect()
+        Ok(Piece::table("Clusters", reading, table))
+    })
 }
 
 fn weights(scope: &Scope, case: &Case, technique: &Technique) -> Result<Piece> {

@@ -7,7 +7,7 @@ use suitelab_render::{Cell, FlowGraph, NodeShape, Table};
 use super::adequacy::kills;
 use crate::piece::{Piece, one_of};
 use crate::scope::Scope;
-use crate::words::count;
+use crate::words::counted;
 
 kinds! {
     /// The classes and the edges of the mutant subsumption graph.
@@ -64,7 +64,7 @@ fn figure(kills: &Matrix, classes: &[MutantClass]) -> Vec<Piece> {
         let is_subsuming = class.subsumed_by.is_empty();
         let fits = drawn < MOST && widths[level] < WIDEST && (is_subsuming || !above.is_empty());
         nodes.push(fits.then(|| {
-            let text = [name(index), count(class.mutants.len(), "mutant"), count(class.killers, "test")];
+            let text = [name(index), counted(class.mutants.len(), "mutant"), counted(class.killers, "test")];
             let shape = if is_subsuming { NodeShape::Decision } else { NodeShape::Statement };
             let node = graph.node(shape, text.join("\n"));
             for from in above {
@@ -93,8 +93,7 @@ fn tables(kills: &Matrix, classes: &[MutantClass]) -> Vec<Piece> {
     let mut members = Table::new(["Class", "Subsuming", "Killing tests", "Mutants", "Names"]);
     for (index, class) in classes.iter().enumerate() {
         let names: Vec<&str> = class.mutants.iter().map(|&column| kills.columns()[column].as_str()).collect();
-        let subsuming = if class.subsumed_by.is_empty() { "yes" } else { "no" };
-        let (killers, mutants) = (class.killers.into(), names.len().into());
+        let (subsuming, killers, mutants) = (class.subsumed_by.is_empty(), class.killers.into(), names.len().into());
         members.row([Cell::text(name(index)), subsuming.into(), killers, mutants, names.join(", ").into()]);
     }
     let members = Piece::table(TITLE, summary(kills, classes), members);

@@ -8,7 +8,7 @@ use crate::piece::Piece;
 use crate::scope::Scope;
 use crate::scores::{ROUNDING, Score};
 use crate::sweep::{self, Key, Sweep};
-use crate::words::{count, list};
+use crate::words::{counted, list};
 
 kinds! {
     /// Mean scores for each value of each swept key.
@@ -41,7 +41,7 @@ fn means(scope: &Scope) -> Result<Vec<Piece>> {
         let reading = format!(
             "A row is the mean of those of the {} that have its value. {} Bold marks a key's best value, significant \
              or not.{}",
-            count(sweep.settings.len(), "setting"),
+            counted(sweep.settings.len(), "setting"),
             sweep.basis,
             sweep.scored.legend(),
         );
@@ -94,11 +94,11 @@ fn effects(scope: &Scope) -> Result<Vec<Piece>> {
             "The spread is the gap in points between a key's best and worst value, with the other keys averaged out. \
              The share is the part of the variance between the {} that the key explains alone (η²). Both depend on \
              the values that were tried, and neither is a test. {}",
-            count(sweep.settings.len(), "setting"),
+            counted(sweep.settings.len(), "setting"),
             sweep.basis,
         );
         let findings = sweep.ranked().filter_map(|(column, score)| finding(sweep, column, score)).collect();
-        Ok(vec![Piece::table("How much each key matters", reading, table).findings(findings)])
+        Ok(vec![Piece { findings, ..Piece::table("How much each key matters", reading, table) }])
     })
 }
 

@@ -12,7 +12,7 @@ use crate::method;
 use crate::piece::{Piece, one_of};
 use crate::scope::Scope;
 use crate::verdict::{Rule, Whose};
-use crate::words::{POST_HOC, count, fault_set};
+use crate::words::{POST_HOC, counted, fault_set};
 
 kinds! {
     /// A paired t-test.
@@ -117,7 +117,7 @@ fn reading(tests: &[&Corrected]) -> String {
         Rule::Strict => (
             format!(
                 "The test is two-tailed at {alpha}, with Holm's correction over {}.",
-                count(test.family_size, "test")
+                counted(test.family_size, "test")
             ),
             "at the correction's first step".into(),
         ),
@@ -129,7 +129,7 @@ fn reading(tests: &[&Corrected]) -> String {
     );
     match comparison.power {
         Some(power) => {
-            reading += &format!(" The sides tie on {} of {}", power.ties, count(paired.subjects.len(), unit));
+            reading += &format!(" The sides tie on {} of {}", power.ties, counted(paired.subjects.len(), unit));
             reading += &match test.least_effect(rule) {
                 Some(effect) => {
                     let (effect, power) = (Cell::signed(effect, 1).shown(), 100.0 * POWER);
@@ -149,7 +149,7 @@ fn reading(tests: &[&Corrected]) -> String {
     reading +=
         &format!(" An observation is a {unit}'s mean {metric} in percent; t is of {baseline} minus {technique}.");
     if paired.dropped > 0 {
-        reading += &format!(" Left out for lack of a value: {}.", count(paired.dropped, unit));
+        reading += &format!(" Left out for lack of a value: {}.", counted(paired.dropped, unit));
     }
     if hypothesis.post_hoc {
         reading += &format!(" The hypothesis was {POST_HOC}.");

@@ -4,8 +4,8 @@ use suitelab_experiment::{Findings, Results, Subject};
 use suitelab_model::{Error, Result};
 use suitelab_render::{Cell, Link, Table};
 
-use super::row;
-use crate::piece::Piece;
+use super::{headed, row};
+use crate::piece::{Piece, one_of};
 use crate::scope::Scope;
 
 kinds! {
@@ -42,7 +42,7 @@ pub(crate) fn browser_links(results: &Results, folder: &str) -> Vec<Link> {
 
 fn summary(scope: &Scope) -> Result<Vec<Piece>> {
     let trace = ["Trace", "Mode", "Tests", "Messages", "Distinct", "Least length"];
-    let mut table = Table::new(trace.into_iter().chain(["Repeats", "Longest", "Greatest cost (s)", "Browser"]));
+    let mut table = headed(&trace, ["Repeats", "Longest", "Greatest cost (s)", "Browser"]);
     for (subject, findings) in traced(scope)? {
         let name = format!("{}{}", subject.name, if findings.is_synthetic { " (synthetic)" } else { "" });
         let mut browser = Some(Cell::text("Browse the repeats").link(browser_path(subject)));
@@ -88,7 +88,7 @@ fn planted(scope: &Scope) -> Result<Vec<Piece>> {
                        one round's. Rank is the place of the costliest match among the mode's repeats. Inside counts \
                        the other repeats that hold the setup or a round.";
         let piece = Piece::table("Planted and found in the synthetic trace", reading, table);
-        piece.findings(vec![tallies.join(" ")]).about(crate::piece::one_of(&scope.results.subjects, &*subject.name))
+        Piece { findings: vec![tallies.join(" ")], ..piece }.about(one_of(&scope.results.subjects, &*subject.name))
     };
     let traces = traced(scope).unwrap_or_default().into_iter();
     let pieces: Vec<Piece> = traces.filter(|(_, findings)| findings.is_synthetic).map(piece).collect();

@@ -14,7 +14,6 @@ pub struct HeatMap {
     column_label: String,
     cells: Cells,
     range: Option<(f64, f64)>,
-    digits: usize,
     missing: String,
 }
 
@@ -51,7 +50,7 @@ impl HeatMap {
 
     fn new(rows: Vec<String>, columns: Vec<String>, cells: Cells) -> Self {
         let (row_label, column_label) = Default::default();
-        Self { rows, columns, row_label, column_label, cells, range: None, digits: 2, missing: "no value".to_owned() }
+        Self { rows, columns, row_label, column_label, cells, range: None, missing: "no value".to_owned() }
     }
 
     /// Says what the rows and the columns are.
@@ -65,13 +64,6 @@ impl HeatMap {
     #[must_use]
     pub fn range(mut self, low: f64, high: f64) -> Self {
         self.range = Some((low, high));
-        self
-    }
-
-    /// The decimals of the numbers in the cells; two unless told.
-    #[must_use]
-    pub fn digits(mut self, digits: usize) -> Self {
-        self.digits = digits;
         self
     }
 

@@ -148,7 +148,7 @@ impl HeatMap {
     /// Writes all of the numbers in their cells, or none if one does not fit.
     fn write_numbers(&self, chart: &mut Chart, levels: &Levels, cell: Point) -> Drawn {
         let Cells::Numbers { values, .. } = &self.cells else { return Ok(()) };
-        let numbers = values.iter().flatten().flatten().map(|&value| fixed(value, self.digits));
+        let numbers = values.iter().flatten().flatten().map(|&value| fixed(value, 2));
         if cell.1 >= SMALL + 2.0 && text::widest(numbers.clone(), SMALL) <= cell.0 - 2.0 {
             let shaded = centres(levels).filter_map(|(at, level)| Some((at, level?)));
             chart.draw_series(shaded.zip(numbers).map(|((at, level), number)| {

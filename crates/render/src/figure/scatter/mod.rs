@@ -44,7 +44,7 @@ impl ScatterSeries {
 
     /// A dashed line through the points in the order given, without markers: a baseline, or a front over the points
     /// of other series.
-    pub fn line(name: impl Into<String>, points: impl IntoIterator<Item = impl Into<ScatterPoint>>) -> Self {
+    pub fn line(name: impl Into<String>, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
         Self { is_line: true, ..Self::new(name, points) }
     }
 }

@@ -1,7 +1,7 @@
 //! Draws a scatter plot.
 
 use super::labels::Space;
-use super::{Scatter, ScatterPoint, ScatterSeries};
+use super::{Scatter, ScatterSeries};
 use crate::draw::palette::{self, INK};
 use crate::draw::text::{HPos, SMALL, font};
 use crate::draw::{Drawn, Legend, Pen, Point, Sheet, mark};
@@ -59,8 +59,7 @@ impl Scatter {
         }
 
         let mut left_out = 0;
-        let labelled = |point: &&ScatterPoint| !point.label.trim().is_empty();
-        for point in self.series.iter().flat_map(|series| &series.points).filter(labelled) {
+        for (_, point) in points.iter().filter(|(_, point)| !point.label.trim().is_empty()) {
             left_out += usize::from(!space.write(sheet, &point.label, pixel(&chart, point.at))?);
         }
         if left_out > 0 {

@@ -53,7 +53,7 @@ fn bars_end_at_their_values_and_zero_differs_from_missing() {
 
 #[test]
 fn a_curve_starts_at_the_origin_and_rises_at_its_tests() {
-    let curve = Curve::new("", [40.0, 100.0]).tests(["T7", "T2"]);
+    let curve = Curve::new("", [("T7", 40.0), ("T2", 100.0)]);
     let drawing = check_legible(Curves::new("x", Axis::new("y"), [curve]));
     let [origin, first, second] = *drawing.strokes(palette::series(0))[0] else { panic!("three points") };
     assert!(near(origin.0, drawing.strokes(GREY)[0][0].0) && near(origin.1, centre(&drawing, "0").1));
@@ -93,7 +93,7 @@ fn values_that_cannot_be_drawn_are_errors() {
     let mut graph = FlowGraph::new();
     graph.edge(0, 1, "");
     let boxes = |five| BoxPlot::new(["a"], [BoxPanel::new(axis(), [BoxSeries::new("s", [BoxSummary::new(five)])])]);
-    let figures: [Figure; 17] = [
+    let figures: [Figure; 16] = [
         boxes([0.0, 3.0, 2.0, 4.0, 5.0]).into(),
         boxes([f64::NAN; 5]).into(),
         BoxPlot::new(["a", "b"], [BoxPanel::new(axis(), [BoxSeries::new("s", [None])])]).into(),
@@ -106,8 +106,7 @@ fn values_that_cannot_be_drawn_are_errors() {
         Forest::new([ForestBlock::new(axis(), ["a"]).marks("m", [0.0; 0])]).into(),
         BarChart::new(["a"], [BarPanel::new(axis(), [BarSeries::new("s", [1.0, 2.0])])]).into(),
         BarChart::new(["a"], [BarPanel::new(axis(), [BarSeries::new("s", [1.0]).marks("m", [0.0; 0])])]).into(),
-        Curves::new("", axis(), [Curve::new("c", [f64::NAN])]).into(),
-        Curves::new("", axis(), [Curve::new("c", [1.0]).tests(["a", "b"])]).into(),
+        Curves::new("", axis(), [Curve::new("c", [("a", f64::NAN)])]).into(),
         Dendrogram::new(axis(), ["a", "b"], [(0, 0, 1.0)]).into(),
         Dendrogram::new(axis(), ["a"], []).cluster("c", [1]).into(),
         graph.into(),
@@ -147,7 +146,7 @@ proptest! {
 
     #[test]
     fn curve_labels_never_overlap(tests in vec(name(), 0..70), names in vec(name(), 0..3), label in name()) {
-        let curves = names.iter().map(|name| Curve::new(name, (0..tests.len()).map(|i| i as f64)).tests(&tests));
+        let curves = names.iter().map(|name| Curve::new(name, tests.iter().zip((0..).map(f64::from))));
         check_legible(Curves::new(&label, Axis::new(&label), curves));
     }
 

@@ -153,7 +153,7 @@ proptest! {
         values in vec(value(), 70), label in name(),
     ) {
         let values = rows.iter().map(|_| values[..columns.len()].to_vec());
-        check_legible(HeatMap::numbers(&rows, &columns, &label, values).labels(&label, &label).digits(0));
+        check_legible(HeatMap::numbers(&rows, &columns, &label, values).labels(&label, &label));
     }
 
     #[test]
