@@ -157,17 +157,18 @@ fn a_long_table_is_averaged_with_counts() {
     let shared = folder.json(&[&LONG[..], &X_Y, &["--over", "run", "--out", "out"]].concat());
     assert_eq!((&shared["difference"], &shared["unshared"]), (&json!(-6.0), &json!(3)));
     assert_eq!(shared["warnings"], json!(["dropped, as not every group has a value: s"]));
+    let caveats = "\"dropped, as not every group has a value: s. Left out: 1 missing value, and 3 of runs that another group lacks.\"";
     assert_eq!(
-        folder.read("out/means.csv"),
-        "program,x,y,n of x,n of y\np,10,20,1,1\nq,30,34,1,1\nr,2,6,2,2\ns,,,0,0\n"
+        folder.read("out/means.csv").replace(caveats, "C"),
+        "program,x,y,n of x,n of y,Caveats\np,10,20,1,1,C\nq,30,34,1,1,C\nr,2,6,2,2,C\ns,,,0,0,C\n"
     );
-    assert!(folder.read("out/tests.csv").contains("Difference,-6\n") && folder.path("out/spread.pdf").exists());
+    assert!(folder.read("out/tests.csv").contains("Difference,-6,") && folder.path("out/spread.pdf").exists());
 
     let respelt = Folder::new(&[("t.csv", &format!("{RUNS}P,x,3,1\nP,y,3,2\nq,X,3,1\n"))]);
     let warnings = respelt.json(&[&LONG[..], &X_Y].concat())["warnings"].to_string();
     assert!(warnings.contains("for two subjects") && warnings.contains("left out the rows of"), "{warnings}");
 
-    let second = folder.json(&[&LONG[..], &X_Y, &["--where", "run=2.0"]].concat());
+    let second = folder.json(&[&LONG[..], &X_Y, &["--where", "run=2"]].concat());
     assert_eq!(second["difference"], -4.5);
     let rows = folder.json(&[&LONG[..2], &LONG[4..], &X_Y, &["--unpaired"]].concat());
     assert_eq!([&rows["a"]["n"], &rows["b"]["n"], &rows["dropped"]], [7, 4, 1]);
@@ -242,4 +243,48 @@ fn a_studys_trials_give_its_own_test_and_are_never_mixed() {
         assert_eq!([&found["missing"], &found["unshared"]], [3, 3]);
         close(&found["t_test"]["p_two_tail"], own.as_ref().unwrap().parse().unwrap());
     }
+}
+
+#[test]
+fn a_filter_never_takes_another_spelling_or_drops_a_subject_unnoticed() {
+    let table = "program,tool,version,fdl\np,x,0.5,1\np,y,0.5,2\nNA,x,0.5,1\nNA,y,0.5,4\nr,x,0.50,1\nr,y,0.50,9\n";
+    let (folder, command) = (Folder::new(&[("t.csv", table)]), [&LONG[..], &X_Y, &["--where"]].concat());
+    folder.refuses(&[&command[..], &["version=0.500"]].concat(), "no version \"0.500\"");
+    let warnings = folder.json(&[&command[..], &["version=0.5"]].concat())["warnings"].to_string();
+    for words in [r#"left out the rows of \"0.50\""#, "leaves out 1 subject: r", r#"took \"NA\" for one subject"#] {
+        assert!(warnings.contains(words), "{warnings}");
+    }
+}
+
+#[test]
+fn trials_keep_their_subjects_and_their_caveats() {
+    // Only p has seeded faults and only q has mutants, so their trials are on different fault sets.
+    let study = "datasets = ['p', 'q']\noutputs = []\n[suites]\nkind = 'pool'\ncount = 2\n\
+                 [[reduce]]\ntechnique = 'cost-greedy'\n[[reduce]]\ntechnique = 'random'\noptions = { size = 3 }\n";
+    let faults = "test,F1\nT1,1\nT2,0\nT3,0\nT4,0\n";
+    let folder = Folder::new(&[
+        ("study.toml", study),
+        ("p/line.csv", "test,a,b\nT1,1,1\nT2,1,0\nT3,1,0\nT4,1,0\n"),
+        ("p/faults.csv", faults),
+        ("p/dataset.toml", "caveats = ['The audit failed.']"),
+        ("q/line.csv", "test,a,b\nT1,0,1\nT2,1,0\nT3,1,0\nT4,1,0\n"),
+        ("q/kills.csv", faults),
+    ]);
+    folder.stdout(&["run", "study.toml", "--out", "out"]);
+    let long =
+        ["compare", "out/trials.parquet", "--by", "subject", "--group", "technique", "--out", "paper", "--value"];
+    let two = ["--a", "cost-greedy", "--b", "random"];
+    // Greedy drops 75% and 50%, and random 25% of each.
+    let found = folder.json(&[&long[..], &["ssr"], &two].concat());
+    assert_eq!((&found["n"], &found["difference"]), (&json!(2), &json!(37.5)));
+    for file in ["tests.tex", "tests.csv", "means.md"] {
+        let text = folder.read(&format!("paper/{file}"));
+        assert!(text.contains("p: The audit failed.") && text.contains("cost"), "{text}");
+    }
+    folder.refuses(&[&long[..], &["fdl"], &two].concat(), "differ in fault_set");
+    folder.refuses(&["compare", "out/trials.csv", "--a", "fdl", "--b", "expected_fdl"], "--by subject");
+
+    folder.write("t.csv", "name,a,b,c\np,1,2,3\nq,1,3,2\nr,1,2,4\n");
+    folder.stdout(&["compare", "t.csv", "--columns", "a,b,c", "--out", "paper"]);
+    assert!(folder.path("paper/ranks.tex").exists() && !folder.path("paper/tests.tex").exists());
 }

@@ -16,6 +16,8 @@ use super::table::{self, Averaged};
 
 const DIAGRAM: &str = "critical-difference";
 const SPREAD: &str = "spread";
+/// What any comparison may write. Those of an earlier one go, so that a folder never mixes two.
+const STEMS: [&str; 5] = [DIAGRAM, SPREAD, "ranks", "tests", "means"];
 
 pub(super) struct Export<'a> {
     options: &'a Compare,
@@ -23,12 +25,23 @@ pub(super) struct Export<'a> {
     samples: &'a [Vec<f64>],
     /// Of every value on the scale of the samples.
     decimals: usize,
+    caveats: Vec<String>,
 }
 
 impl<'a> Export<'a> {
-    pub(super) fn new(options: &'a Compare, table: &'a table::Table, samples: &'a [Vec<f64>]) -> Self {
+    pub(super) fn new(
+        options: &'a Compare,
+        table: &'a table::Table,
+        samples: &'a [Vec<f64>],
+        findings: &Findings,
+    ) -> Self {
         let largest = samples.iter().flatten().fold(0.0, |most, value| value.abs().max(most));
-        Self { options, table, samples, decimals: decimals(largest) }
+        // A table for a paper gives away no path of the machine.
+        let (path, name) = (options.table.to_string_lossy(), options.table.file_name().unwrap_or_default());
+        let warnings = table.warnings.iter().map(|warning| warning.replace(&*path, &name.to_string_lossy()));
+        let left_out = findings.left_out.iter().map(|values| format!("Left out: {values}"));
+        let caveats = warnings.chain(left_out).map(|caveat| format!("{}.", caveat.trim_end_matches('.'))).collect();
+        Self { options, table, samples, decimals: decimals(largest), caveats }
     }
 
     /// Writes the ranking if there is one, and else the tests of two samples.
@@ -52,7 +65,7 @@ impl<'a> Export<'a> {
         // Without the page, so that a report in the same folder keeps its own.
         let without_folder = |(path, content): (String, Vec<u8>)| Some((path.split_once('/')?.1.to_owned(), content));
         let files: Files = page.render()?.into_iter().filter_map(without_folder).collect();
-        files.replace_in(folder, |_| false)?;
+        files.replace_in(folder, |path| path.split_once('.').is_some_and(|(stem, _)| STEMS.contains(&stem)))?;
 
         let paths: Vec<String> = files.iter().map(|(name, _)| folder.join(name).display().to_string()).collect();
         for (title, extension, others) in [("Table", ".csv", "Markdown and LaTeX"), ("Figure", ".svg", "PDF and PNG")] {
@@ -68,6 +81,10 @@ impl<'a> Export<'a> {
     /// What is compared, such as "APFD".
     fn quantity(&self) -> &str {
         self.options.metric().map(Metric::title).or(self.options.value.as_deref()).unwrap_or("value")
+    }
+
+    fn caption(&self, stem: &str, title: impl Into<String>) -> Caption {
+        Caption::new(stem, title).caveats(self.caveats.clone())
     }
 
     fn cell(&self, value: Option<f64>) -> Cell {
@@ -97,7 +114,7 @@ impl<'a> Export<'a> {
             self.options.alpha,
             shown(nemenyi.critical_difference),
         );
-        section.table(Caption::new("ranks", "Mean ranks").text(text), table);
+        section.table(self.caption("ranks", "Mean ranks").text(text), table);
         let ranks = names.iter().zip(nemenyi.mean_ranks.iter().copied());
         section
             .figure(Caption::new(DIAGRAM, "Mean ranks"), CriticalDifference::new(ranks, nemenyi.critical_difference));
@@ -132,7 +149,7 @@ impl<'a> Export<'a> {
             add("Wilcoxon p", Cell::p_value(Wilcoxon::new(a, b).ok().map(|test| test.p_two_tail)));
         }
         add("A12", Cell::number(a12(a, b).ok(), 2));
-        let caption = Caption::new("tests", format!("{} against {}", names[0], names[1]));
+        let caption = self.caption("tests", format!("{} against {}", names[0], names[1]));
         section.table(caption.text("The difference is the first mean less the second. Each p is two-tailed."), table);
     }
 
@@ -147,7 +164,7 @@ impl<'a> Export<'a> {
             table.row(cells());
             data.row(cells().chain(counts.iter().map(|&count| count.into())));
         }
-        section.table(Caption::new("means", format!("Mean {} by {}", self.quantity(), averaged.by)), table.data(data));
+        section.table(self.caption("means", format!("Mean {} by {}", self.quantity(), averaged.by)), table.data(data));
     }
 
     fn spread(&self, section: &mut Section) {

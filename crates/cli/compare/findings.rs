@@ -9,6 +9,8 @@ use crate::output::Output;
 pub(super) struct Findings {
     lines: Vec<(String, String)>,
     json: Map<String, Value>,
+    /// The values that count in no mean, in words.
+    pub left_out: Option<String>,
 }
 
 impl Findings {
@@ -18,6 +20,11 @@ impl Findings {
 
     pub(super) fn line(&mut self, title: impl Into<String>, text: impl Into<String>) {
         self.lines.push((title.into(), text.into()));
+    }
+
+    pub(super) fn left_out(&mut self, values: String) {
+        self.line("Left out", &values);
+        self.left_out = Some(values);
     }
 
     /// Adds a test's line and its object, whose fields are all null beside a `reason` where it has no result.

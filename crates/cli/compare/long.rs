@@ -8,17 +8,19 @@ use suitelab_model::Result;
 use suitelab_model::words::counted;
 
 use super::findings::Findings;
-use super::mixing;
 use super::observations::{Observation, Observations, cells};
 use super::options::Compare;
 use super::source::Source;
 use super::summary_rows::{Record, without_summaries};
 use super::table::{Averaged, Table};
+use super::{mixing, trials};
 
 pub(super) fn read(options: &Compare, source: &Source, findings: &mut Findings) -> Result<Table> {
-    let rows = source.rows(&options.filters)?;
+    let mut warnings = Vec::new();
+    let mut rows = source.rows(&options.filters, &mut warnings)?;
+    let merged = trials::merge_fault_sets(options, source, &mut rows)?;
     let found = Observations::new(options, source, &rows)?;
-    mixing::check_conditions(&found)?;
+    mixing::check_conditions(&found, merged)?;
     mixing::check_runs(&found)?;
 
     let scored: Vec<&Observation> = found.all.iter().filter(|seen| seen.value.is_some()).collect();
@@ -28,12 +30,17 @@ pub(super) fn read(options: &Compare, source: &Source, findings: &mut Findings) 
     let values = |subject| row(subject).into_iter().map(|mean| Some(mean?.value)).collect::<Vec<_>>();
     let counts = |subject| row(subject).into_iter().map(|mean| mean.map_or(0, |mean| mean.count)).collect();
 
-    let mut warnings = found.warnings.clone();
+    warnings.extend(found.warnings.clone());
+    if !options.filters.is_empty() {
+        warnings.extend(mixing::filtered_out(&found, &rows)?);
+    }
     let mut subjects: Vec<usize> = (0..found.subjects.len()).collect();
     if source.is_trials() {
-        warnings.extend(mixing::of_study(&found, &used)?);
+        warnings.extend(trials::warnings(&found, &used)?);
     } else {
-        warnings.extend(mixing::unexplained(&found).into_iter().chain(mixing::respelt(&found)));
+        warnings.extend(
+            mixing::unexplained(&found).into_iter().chain(mixing::respelt(&found)).chain(mixing::unnamed(&found)),
+        );
         let record = |&subject: &usize| Record::new(subject, found.subjects[subject], &found.by, Ok(values(subject)));
         if !found.by.is_empty() {
             let kept = without_summaries(subjects.iter().map(record).collect(), found.groups.len(), &mut warnings);
@@ -59,7 +66,7 @@ pub(super) fn read(options: &Compare, source: &Source, findings: &mut Findings) 
         findings.set("unshared", unshared);
         if missing + unshared > 0 {
             let missing = counted(missing, "missing value");
-            findings.line("Left out", format!("{missing}, and {unshared} of runs that another group lacks"));
+            findings.left_out(format!("{missing}, and {unshared} of runs that another group lacks"));
         }
     }
     Ok(Table { names: found.groups.clone(), rows, averaged: Some(averaged), warnings })

@@ -1,13 +1,13 @@
 //! Guards against a mean over rows that measure different things.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use suitelab_formats::TomlFile;
+use suitelab_formats::is_missing;
 use suitelab_model::words::{counted, shell_word};
 use suitelab_model::{Error, Result};
 
 use super::observations::{Observation, Observations, cells};
-use super::source::values;
+use super::source::{Row, values};
 
 /// Columns whose values are different experiments, in any table that has them, with where they must not differ.
 const CONDITIONS: [(&str, Within); 5] = [
@@ -27,13 +27,13 @@ enum Within {
     Mean,
 }
 
-/// Refuses rows that differ in a condition which no argument names.
-pub(super) fn check_conditions(found: &Observations) -> Result<()> {
+/// Refuses rows that differ in a condition which no argument names, other than the `harmless` column.
+pub(super) fn check_conditions(found: &Observations, harmless: Option<usize>) -> Result<()> {
     let (mut mixed, mut columns, mut filters) = (Vec::new(), Vec::new(), Vec::new());
     let example = found.all.iter().find(|seen| seen.value.is_some()).unwrap_or(&found.all[0]).row;
     for (name, within) in CONDITIONS.into_iter().filter(|(name, _)| found.source.has(name)) {
         let column = found.source.column(name)?;
-        if !found.has_part(column) && varies(found, column, &within) {
+        if !found.has_part(column) && Some(column) != harmless && varies(found, column, &within) {
             mixed.push(format!("{name} ({})", short_list(values(found.all.iter().map(|seen| seen.row), column))));
             filters.push(format!("--where {name}={}", shell_word(example.cell(column))));
             columns.push(name);
@@ -110,27 +110,20 @@ pub(super) fn respelt(found: &Observations) -> Option<String> {
     })
 }
 
-/// What a study's own report would allow for, and its table of trials alone does not.
-pub(super) fn of_study(found: &Observations, used: &[&Observation]) -> Result<Vec<String>> {
-    let (source, mut warnings) = (found.source, Vec::new());
-    let subject = source.column("subject")?;
-    let subjects = values(used.iter().map(|seen| seen.row), subject).len();
-    if subjects > 1 && found.subjects.len() > subjects && found.by != [subject] {
-        warnings.push("trials on one subject are not independent, so p is too small; use --by subject".to_owned());
-    }
-    let study = TomlFile::read(source.path.with_file_name("stored").join("study.toml"));
-    if study.and_then(|file| file.parse::<serde_json::Value>()).is_ok_and(|study| study["programs"].is_object()) {
-        warnings.push("the study's report counts each of its [programs] once, and this counts each subject".to_owned());
-    }
-    if source.has("note") {
-        let note = source.column("note")?;
-        let mut noted: Vec<_> = used.iter().filter(|seen| !seen.row.cell(note).is_empty()).collect();
-        noted.dedup_by_key(|seen| seen.place);
-        if let Some(first) = noted.first() {
-            warnings.push(format!("caveats on {}, such as: {}", counted(noted.len(), "trial"), first.row.cell(note)));
-        }
-    }
-    Ok(warnings)
+/// A mark for a missing name would gather the rows of any subjects into one.
+pub(super) fn unnamed(found: &Observations) -> Option<String> {
+    let is_mark = |name: &String| is_missing(name);
+    let name = (0..found.subjects.len()).map(|place| found.subject(place)).find(is_mark)?;
+    Some(format!("took \"{name}\" for one subject; if it marks a missing name, fill in or remove those rows"))
+}
+
+/// The subjects that have rows in the file, and none that passes the filters.
+pub(super) fn filtered_out(found: &Observations, rows: &[Row]) -> Result<Option<String>> {
+    let (all, name) = (found.source.all_rows()?, |row: &Row| cells(row, &found.by).join(", "));
+    let kept: HashSet<String> = rows.iter().map(name).collect();
+    let lost: BTreeSet<String> = all.iter().map(name).filter(|name| !kept.contains(name)).collect();
+    let subjects = counted(lost.len(), "subject");
+    Ok((!lost.is_empty()).then(|| format!("--where leaves out {subjects}: {}", short_list(lost.iter().collect()))))
 }
 
 pub(super) fn short_list(names: Vec<impl AsRef<str>>) -> String {

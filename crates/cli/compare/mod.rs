@@ -10,6 +10,7 @@ mod options;
 mod source;
 mod summary_rows;
 mod table;
+mod trials;
 mod two;
 mod wide;
 
@@ -41,7 +42,7 @@ impl Compare {
             if self.unpaired { two.unpaired(&mut findings) } else { two.paired(&mut findings) }
         }
         if let Some(folder) = &self.out {
-            Export::new(self, &table, &samples).write(ranking, folder, &mut findings)?;
+            Export::new(self, &table, &samples, &findings).write(ranking, folder, &mut findings)?;
         }
         Ok(findings.into_output(table.warnings))
     }

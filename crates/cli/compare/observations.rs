@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use suitelab_model::{Error, Result};
 
 use super::options::Compare;
-use super::source::{Row, Source, is_alike, values};
+use super::source::{Row, Source, left_out_twins, values};
 use super::summary_rows::is_summary_name;
 use super::table::check_compared;
 use super::wide::compared_columns;
@@ -116,11 +116,7 @@ impl<'a> Observations<'a> {
             names.iter().map(|name| self.source.value(column, &labels, name)).collect::<Result<_>>()?;
         check_compared("group", &chosen)?;
         self.groups = chosen.iter().map(|&name| name.to_owned()).collect();
-        for other in labels.iter().filter(|label| !chosen.contains(label)) {
-            let alike = chosen.iter().find(|name| is_alike(name, other));
-            self.warnings
-                .extend(alike.map(|name| format!("left out the rows of \"{other}\", which is not \"{name}\"")));
-        }
+        self.warnings.extend(left_out_twins(&labels, &chosen));
         for (place, row) in rows.iter().enumerate() {
             match chosen.iter().position(|&name| name == row.cell(column)) {
                 Some(group) => self.add(place, row, group, self.numbers[0])?,

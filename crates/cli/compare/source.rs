@@ -8,7 +8,7 @@ use std::path::Path;
 
 use suitelab_formats::Sheet;
 use suitelab_frames::Parquet;
-use suitelab_model::{Error, Result};
+use suitelab_model::{Error, Result, distinct};
 
 use super::options::{Compare, split};
 
@@ -81,20 +81,29 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// The rows that pass the filters, each of which is `COLUMN=VALUE`.
-    pub(super) fn rows(&self, filters: &[String]) -> Result<Vec<Row<'_>>> {
-        let mut rows: Vec<Row> = match &self.format {
+    /// Every row.
+    pub(super) fn all_rows(&self) -> Result<Vec<Row<'_>>> {
+        Ok(match &self.format {
             Format::Csv(sheet) => sheet.rows().map(|row| row.map(Row::Csv)).collect::<Result<_>>()?,
             Format::Parquet(file) => {
                 (0..file.rows()?).map(|index| Row::Parquet { path: self.path, file, index }).collect()
             }
-        };
+        })
+    }
+
+    /// The rows that pass the filters, each of which is `COLUMN=VALUE`.
+    pub(super) fn rows(&self, filters: &[String], warnings: &mut Vec<String>) -> Result<Vec<Row<'_>>> {
+        let mut rows = self.all_rows()?;
         let mut wanted: Vec<(usize, String)> = Vec::new();
         for filter in filters {
             let malformed = || Error::input(format!("--where {filter} has no \"=\"")).help("write it as COLUMN=VALUE");
             let (name, value) = filter.split_once('=').ok_or_else(malformed)?;
             let column = self.column(name)?;
             wanted.push((column, self.value(column, &values(&rows, column), value.trim())?.to_owned()));
+        }
+        for column in distinct(wanted.iter().map(|&(column, _)| column)) {
+            let chosen: Vec<&str> = wanted.iter().filter(|(at, _)| *at == column).map(|(_, value)| &**value).collect();
+            warnings.extend(left_out_twins(&values(&rows, column), &chosen));
         }
         let allows = |row: &Row, column| wanted.iter().any(|(at, value)| *at == column && row.cell(column) == value);
         rows.retain(|row| wanted.iter().all(|&(column, _)| allows(row, column)));
@@ -105,9 +114,13 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// The one of a column's `values` that is `name`, or else is it in another letter case or as a number.
+    /// The one of a column's `values` that is `name`, or else is it in another letter case. Only a column that is stored
+    /// as numbers is matched by number, because in text 1.1 and 1.10 may be two versions.
     pub(super) fn value<'v>(&self, column: usize, values: &[&'v str], name: &str) -> Result<&'v str> {
-        let found = values.iter().find(|value| **value == name).or(values.iter().find(|value| is_alike(value, name)));
+        let holds_numbers = matches!(&self.format, Format::Parquet(file) if !file.is_text(column));
+        let is_meant =
+            |value: &&&str| is_alike(value, name) && (holds_numbers || value.to_lowercase() == name.to_lowercase());
+        let found = values.iter().find(|value| **value == name).or(values.iter().find(is_meant));
         found.copied().ok_or_else(|| Error::unknown(&self.header()[column], name, values).in_file(self.path))
     }
 }
@@ -157,8 +170,17 @@ pub(super) fn values<'r>(rows: impl IntoIterator<Item = &'r Row<'r>>, column: us
     rows.into_iter().map(|row| row.cell(column)).filter(|&cell| seen.insert(cell)).collect()
 }
 
+/// A warning for each of the `values` that is not chosen, and may be another spelling of one that is.
+pub(super) fn left_out_twins(values: &[&str], chosen: &[&str]) -> Vec<String> {
+    let warning = |other: &&str| {
+        let name = chosen.iter().find(|name| is_alike(name, other))?;
+        Some(format!("left out the rows of \"{other}\", which is not \"{name}\""))
+    };
+    values.iter().filter(|value| !chosen.contains(value)).filter_map(warning).collect()
+}
+
 /// Whether two names are the same but for letter case, or are the same number.
-pub(super) fn is_alike(a: &str, b: &str) -> bool {
+fn is_alike(a: &str, b: &str) -> bool {
     a.to_lowercase() == b.to_lowercase() || a.parse::<f64>().is_ok_and(|number| b.parse() == Ok(number))
 }
 

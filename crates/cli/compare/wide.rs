@@ -2,18 +2,22 @@
 
 use std::collections::HashSet;
 
-use suitelab_model::Result;
+use suitelab_model::{Error, Result};
 
 use super::options::Compare;
-use super::source::{Row, Source};
+use super::source::{Row, Source, values};
 use super::summary_rows::{Record, without_summaries};
 use super::table::{Table, check_compared};
 
 pub(super) fn read(options: &Compare, source: &Source) -> Result<Table> {
     let (columns, names) = compared_columns(options, source)?;
-    let (rows, labels) = (source.rows(&options.filters)?, source.label_columns(&columns));
-    let records = rows.iter().enumerate().map(|(place, row)| record(place, row, &columns, &labels)).collect();
     let mut warnings = Vec::new();
+    let (rows, labels) = (source.rows(&options.filters, &mut warnings)?, source.label_columns(&columns));
+    if source.is_trials() && values(&rows, source.column("subject")?).len() < rows.len() {
+        let error = Error::input("trials on one subject are not independent").in_file(source.path);
+        return Err(error.help("add --by subject to average them"));
+    }
+    let records = rows.iter().enumerate().map(|(place, row)| record(place, row, &columns, &labels)).collect();
     let records = without_summaries(records, columns.len(), &mut warnings);
     warnings.extend(repeated_subject(&records));
     let rows = records.into_iter().map(|record| record.values).collect::<Result<_>>()?;

@@ -33,7 +33,7 @@ pub use files::Files;
 pub use lock::FolderLock;
 pub use patch::read_patch;
 pub use records::{read_records, write_records};
-pub use sheet::{Row, Sheet, as_text, from_text};
+pub use sheet::{Row, Sheet, as_text, from_text, is_missing};
 pub use table::costs::names_time;
 pub use test_list::{Listed, TestLists, read_test_list};
 pub use text::{decode_text, lines_of, read_text};

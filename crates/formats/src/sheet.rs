@@ -155,7 +155,7 @@ impl Row<'_> {
     /// A finite number with a decimal point or comma; nothing where the cell is blank or `NA`.
     pub fn number(&self, column: usize) -> Result<Option<f64>> {
         let cell = self.cell(column);
-        if ["", "-", "na", "n/a", "#n/a", "nan", "null"].iter().any(|blank| cell.eq_ignore_ascii_case(blank)) {
+        if is_missing(cell) {
             return Ok(None);
         }
         let error = |problem| self.error(format!("\"{cell}\" in column \"{}\" {problem}", self.sheet.header[column]));
@@ -265,6 +265,11 @@ where
         writer.write_record(None::<&[u8]>).map_err(Error::system)?;
     }
     writer.into_inner().map_err(Error::system)
+}
+
+/// Whether a cell is empty, or holds one of the usual marks for a missing value.
+pub fn is_missing(cell: &str) -> bool {
+    ["", "-", "na", "n/a", "#n/a", "nan", "null"].iter().any(|mark| cell.eq_ignore_ascii_case(mark))
 }
 
 #[cfg(test)]

@@ -104,8 +104,11 @@ fn texts(array: &dyn Array) -> PolarsResult<Vec<String>> {
         return texts.to_utf8view().and_then(|texts| self::texts(&texts));
     }
     if let (ArrowDataType::Decimal(_, scale), Some(decimals)) = (array.dtype(), any.downcast_ref::<Int128Array>()) {
-        let text = |digits: Option<&i128>| Some(format!("{}e-{scale}", digits?).parse::<f64>().ok()?.to_string());
-        return Ok(decimals.iter().map(|digits| text(digits).unwrap_or_default()).collect());
+        polars_ensure!(*scale <= 38, ComputeError: "its decimals have more than 38 digits");
+        return Ok(decimals
+            .iter()
+            .map(|digits| digits.map_or_else(String::new, |&digits| decimal(digits, *scale)))
+            .collect());
     }
     let is_plain = !array.dtype().is_nested() && !matches!(array.dtype(), ArrowDataType::Decimal256(..));
     polars_ensure!(is_plain, ComputeError: "it holds neither plain numbers nor text");
@@ -115,6 +118,14 @@ fn texts(array: &dyn Array) -> PolarsResult<Vec<String>> {
         display(&mut text, row).map(|()| text).map_err(|error| polars_err!(ComputeError: "{error}"))
     };
     (0..array.len()).map(text).collect()
+}
+
+/// `digits` / 10^`scale`, exactly and without trailing zeros. A float would merge long identifiers.
+fn decimal(digits: i128, scale: usize) -> String {
+    let padded = format!("{:0>width$}", digits.unsigned_abs(), width = scale + 1);
+    let (whole, fraction) = padded.split_at(padded.len() - scale);
+    let (sign, fraction) = (if digits < 0 { "-" } else { "" }, fraction.trim_end_matches('0'));
+    format!("{sign}{whole}{}{fraction}", if fraction.is_empty() { "" } else { "." })
 }
 
 /// Categories are read as their names.
@@ -139,4 +150,16 @@ fn guarded<T>(read: impl FnOnce() -> PolarsResult<T>) -> PolarsResult<T> {
     let outcome = panic::catch_unwind(AssertUnwindSafe(read));
     panic::set_hook(hook);
     outcome.unwrap_or_else(|_| Err(polars_err!(ComputeError: "it is damaged, or uses a feature that is not supported")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn decimals_are_exact() {
+        let texts = [(1050, 3), (-5, 2), (0, 2), (100, 0), (9_007_199_254_740_993, 0)]
+            .map(|(digits, scale)| decimal(digits, scale));
+        assert_eq!(texts, ["1.05", "-0.05", "0", "100", "9007199254740993"]);
+    }
 }

@@ -42,7 +42,8 @@ impl Hypothesis {
 pub(super) fn check_scored(techniques: &[Technique], label: &str, metric: Metric) -> Result<()> {
     let technique = technique::find(techniques, label)?;
     let is_partial = technique.task() == Task::Reduce || technique.budget.is_some();
-    if is_partial && metric.definition().judges == Judges::WholeOrders {
+    // A reference value, such as the APFD expected by chance, belongs to the suite and not to the technique.
+    if is_partial && metric.definition().judges == Judges::WholeOrders && metric.reference_for().is_none() {
         let error = Error::input(format!("\"{label}\" keeps a part of the suite, so it has no {}", metric.title()));
         return Err(error.help("compare napfd, fdl or ssr"));
     }
