@@ -47,12 +47,16 @@ impl Scatter {
             space.add_line(&line.iter().map(|&at| pixel(&chart, at)).collect::<Vec<_>>());
             chart.draw_series(pen.line(line))?;
         }
-        for &(index, _, companion) in &companions {
-            chart.draw_series([mark::hollow(index, companion, radius, palette::series(index))])?;
-            space.add_marker(pixel(&chart, companion), radius);
-        }
+        // Companions lie under their own points, but over a cloud of points that comes before those.
+        let first_with_companion = points.iter().position(|(_, point)| point.companion.is_some());
         let places: Vec<_> = points.iter().map(|&(index, point)| (index, pixel(&chart, point.at))).collect();
         for (drawn, (&(index, place), (_, point))) in places.iter().zip(&points).enumerate() {
+            if first_with_companion == Some(drawn) {
+                for &(index, _, companion) in &companions {
+                    chart.draw_series([mark::hollow(index, companion, radius, palette::series(index))])?;
+                    space.add_marker(pixel(&chart, companion), radius);
+                }
+            }
             let radius = radius + 2.0 * covering(index, place, &places[drawn..]).min(3) as f64;
             chart.draw_series([mark::filled(index, point.at, radius, palette::series(index))])?;
             space.add_marker(place, radius);

@@ -96,6 +96,14 @@ fn a_point_its_companion_and_a_line_lie_at_their_values() {
 }
 
 #[test]
+fn a_companion_shows_over_the_points_of_an_earlier_series() {
+    let cloud = ScatterSeries::new("", [(60.0, 0.8), (0.0, 0.0), (100.0, 1.0)]);
+    let point = ScatterSeries::new("", [ScatterPoint::new(40.0, 0.2).companion(60.0, 0.8)]);
+    let drawing = check_legible(Scatter::new(Axis::new("x"), Axis::new("y"), [cloud, point]));
+    assert_eq!(drawing.paint()((centre(&drawing, "60").0, centre(&drawing, "0.8").1)), PAPER);
+}
+
+#[test]
 fn a_forest_shows_estimate_interval_and_mark_in_their_row() {
     let series = ForestSeries::new("", [None, Some(2.0)]).intervals([None, Some((-2.0, 4.0))]);
     let block = ForestBlock::new(Axis::new("x").fitted(), ["a", "b"]).panel("", [series]);
