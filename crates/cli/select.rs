@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use glob::Pattern;
 use serde_json::json;
-use suitelab_formats::read_patch;
-use suitelab_model::{Error, Patch, Result, Task};
+use suitelab_formats::{read_patch, unreadable};
+use suitelab_model::{Patch, Result, Task};
 use suitelab_optimizers::affected;
 
 use crate::optimize::Settings;
@@ -82,8 +82,8 @@ impl Select {
         if self.diff == Path::new("-") {
             return read_patch(std::io::stdin().lock(), Path::new("stdin"));
         }
-        let unreadable = |error| Error::input(format!("cannot read it: {error}")).in_file(&self.diff);
-        let file = File::open(&self.diff).map_err(|error| unreadable(error).help("check the path of --diff"))?;
+        let file =
+            File::open(&self.diff).map_err(|error| unreadable(&self.diff, &error).help("check the path of --diff"))?;
         read_patch(file, &self.diff)
     }
 }

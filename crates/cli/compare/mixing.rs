@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use suitelab_formats::is_missing;
-use suitelab_model::words::{counted, shell_word};
+use suitelab_model::words::{counted, first_few, shell_word};
 use suitelab_model::{Error, Result};
 
 use super::observations::{Observation, Observations, cells};
@@ -127,7 +127,6 @@ pub(super) fn filtered_out(found: &Observations, rows: &[Row]) -> Result<Option<
 }
 
 pub(super) fn short_list(names: Vec<impl AsRef<str>>) -> String {
-    let shown = names.iter().take(LISTED).map(|name| if name.as_ref().is_empty() { "none" } else { name.as_ref() });
-    let more = if names.len() > LISTED { format!(" and {} more", names.len() - LISTED) } else { String::new() };
-    shown.collect::<Vec<_>>().join(", ") + &more
+    let names = names.iter().map(|name| if name.as_ref().is_empty() { "none" } else { name.as_ref() });
+    first_few(&Vec::from_iter(names), LISTED)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use suitelab_model::{Error, Result};
+use suitelab_model::{Error, Result, first_repeated};
 
 use super::options::Compare;
 use super::source::{Row, Source, left_out_twins, values};
@@ -91,9 +91,8 @@ impl<'a> Observations<'a> {
     }
 
     fn check_parts(&self) -> Result<()> {
-        let parts: Vec<usize> = self.parts().collect();
-        match parts.iter().enumerate().find(|&(at, column)| parts[..at].contains(column)) {
-            Some((_, &column)) => Err(Error::input(format!("column \"{}\" is named twice", self.names(&[column])))
+        match first_repeated(self.parts()) {
+            Some(column) => Err(Error::input(format!("column \"{}\" is named twice", self.names(&[column])))
                 .help("give each column one part: subject, group, value or run")),
             None => Ok(()),
         }

@@ -1,6 +1,5 @@
 //! The rows of a CSV or Parquet file, and the columns and values that the arguments name in it.
 
-use std::collections::HashSet;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
@@ -166,8 +165,7 @@ impl Row<'_> {
 
 /// Each value of a column once, in the order first met.
 pub(super) fn values<'r>(rows: impl IntoIterator<Item = &'r Row<'r>>, column: usize) -> Vec<&'r str> {
-    let mut seen = HashSet::new();
-    rows.into_iter().map(|row| row.cell(column)).filter(|&cell| seen.insert(cell)).collect()
+    distinct(rows.into_iter().map(|row| row.cell(column)))
 }
 
 /// A warning for each of the `values` that is not chosen, and may be another spelling of one that is.

@@ -1,7 +1,7 @@
 //! The numbers that are compared: one row a subject, and one column a technique.
 
 use suitelab_model::words::counted;
-use suitelab_model::{Error, Result};
+use suitelab_model::{Error, Result, first_repeated};
 
 use super::findings::Findings;
 
@@ -26,7 +26,7 @@ pub(super) struct Averaged {
 
 /// Refuses a list of columns or groups that has nothing to compare.
 pub(super) fn check_compared(what: &str, names: &[&str]) -> Result<()> {
-    if let Some((_, name)) = names.iter().enumerate().find(|&(at, name)| names[..at].contains(name)) {
+    if let Some(name) = first_repeated(names) {
         return Err(Error::input(format!("{what} \"{name}\" is named twice")).help(format!("name different {what}s")));
     }
     if names.len() < 2 {

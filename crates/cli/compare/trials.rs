@@ -1,12 +1,11 @@
 //! What a study's report knows of its trials, and their table alone does not say.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use suitelab_formats::TomlFile;
-use suitelab_model::Result;
 use suitelab_model::words::counted;
+use suitelab_model::{Result, distinct};
 
 use super::mixing::short_list;
 use super::observations::{Observation, Observations};
@@ -51,15 +50,14 @@ pub(super) fn warnings(found: &Observations, used: &[&Observation]) -> Result<Ve
     }
     if source.has("note") {
         let note = source.column("note")?;
-        let mut met = HashSet::new();
         let notes = used.iter().map(|seen| (seen.row.cell(subject), seen.row.cell(note)));
-        warnings.extend(caveats(notes.filter(|&pair| met.insert(pair))));
+        warnings.extend(caveats(distinct(notes)));
     }
     Ok(warnings)
 }
 
 /// Each sentence of the subjects' notes once, after the names of the subjects that it concerns.
-fn caveats<'a>(notes: impl Iterator<Item = (&'a str, &'a str)>) -> Vec<String> {
+fn caveats(notes: Vec<(&str, &str)>) -> Vec<String> {
     let mut sentences: IndexMap<&str, Vec<&str>> = IndexMap::new();
     for (subject, note) in notes {
         note.split_inclusive(". ").for_each(|sentence| sentences.entry(sentence.trim()).or_default().push(subject));
@@ -71,7 +69,7 @@ fn caveats<'a>(notes: impl Iterator<Item = (&'a str, &'a str)>) -> Vec<String> {
     }
     let mut by_subjects: IndexMap<Vec<&str>, Vec<&str>> = IndexMap::new();
     for (sentence, subjects) in sentences {
-        by_subjects.entry(IndexSet::<_>::from_iter(subjects).into_iter().collect()).or_default().push(sentence);
+        by_subjects.entry(distinct(subjects)).or_default().push(sentence);
     }
     let caveats = by_subjects.into_iter().map(|(names, said)| format!("{}: {}", short_list(names), said.join(" ")));
     let rest = (further > 0).then(|| format!("the column note has {}", counted(further, "further sentence")));

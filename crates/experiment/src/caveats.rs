@@ -1,6 +1,7 @@
 //! The limits of a score, in sentences that go wherever the score goes.
 
 use suitelab_model::details::{Outcome, Skipped};
+use suitelab_model::words::first_few;
 use suitelab_model::{Dataset, Matrix};
 use suitelab_optimizers::Configured;
 
@@ -47,7 +48,7 @@ pub fn lack_of_costs(dataset: &Dataset) -> Option<String> {
     };
     let lacking = dataset.tests.iter().zip(costs).filter(|(_, cost)| cost.is_none());
     let lacking: Vec<String> = lacking.map(|(test, _)| test.clone()).collect();
-    let (all, names) = (dataset.tests.len(), first_few(&lacking));
+    let (all, names) = (dataset.tests.len(), first_few(&lacking, NAMED));
     Some(format!("The dataset has no costs, as there is none for {} of its {all} tests ({names})", lacking.len()))
 }
 
@@ -83,10 +84,5 @@ fn skipped(dataset: &Dataset) -> Option<String> {
         format!("{function} {file}:{line} ({reason})").trim().to_owned()
     };
     let places: Vec<String> = dataset.details.skipped.iter().map(place).collect();
-    (!places.is_empty()).then(|| format!("Some code was not measured: {}.", first_few(&places)))
-}
-
-fn first_few(items: &[String]) -> String {
-    let named = items[..items.len().min(NAMED)].join(", ");
-    if items.len() > NAMED { format!("{named} and {} more", items.len() - NAMED) } else { named }
+    (!places.is_empty()).then(|| format!("Some code was not measured: {}.", first_few(&places, NAMED)))
 }

@@ -36,7 +36,7 @@ pub use records::{read_records, write_records};
 pub use sheet::{Row, Sheet, as_text, from_text, is_missing};
 pub use table::costs::names_time;
 pub use test_list::{Listed, TestLists, read_test_list};
-pub use text::{decode_text, lines_of, read_text};
+pub use text::{decode_text, lines_of, read_text, unreadable};
 pub use toml_file::TomlFile;
 #[doc(hidden)]
 pub use xml::{Element, Xml};

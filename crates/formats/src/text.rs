@@ -65,7 +65,8 @@ fn read(path: &Path, limit: u64, in_words: &str) -> Result<Vec<u8>> {
     if file.limit() == 0 { Err(too_large()) } else { Ok(text) }
 }
 
-pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Error {
+/// The error for a file that cannot be read.
+pub fn unreadable(path: &Path, error: &io::Error) -> Error {
     let help = match error.kind() {
         io::ErrorKind::InvalidData => "save it as UTF-8 text",
         _ => "check the path and its permissions",

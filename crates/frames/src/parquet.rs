@@ -9,6 +9,7 @@ use polars_arrow::array::{Array, BinaryViewArray, Int128Array, Utf8ViewArray, ge
 use polars_core::prelude::*;
 use polars_io::parquet::read::_internal::to_deserializer;
 use polars_io::prelude::*;
+use suitelab_formats::unreadable;
 use suitelab_model::{Error, Result};
 
 /// A Parquet file whose columns are decoded when they are first asked for. Every cell is given as text, a number in
@@ -25,9 +26,7 @@ pub struct Parquet {
 impl Parquet {
     /// Reads the file and its schema.
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = std::fs::read(path).map_err(|error| {
-            Error::input(format!("cannot read it: {error}")).in_file(path).help("check the path and its permissions")
-        })?;
+        let bytes = std::fs::read(path).map_err(|error| unreadable(path, &error))?;
         let opened = guarded(|| {
             let mut reader = ParquetReader::new(Cursor::new(&bytes));
             Ok((reader.get_metadata()?.clone(), reader.schema()?))

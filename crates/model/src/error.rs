@@ -1,6 +1,8 @@
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
+use crate::words::first_few;
+
 /// The result of anything in suitelab that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -41,8 +43,7 @@ impl Error {
         let names: Vec<&str> = valid.iter().map(AsRef::as_ref).collect();
         let choices = match names.len() {
             0 => "there is none to choose from".to_owned(),
-            1..=LISTED => format!("choose from {}", names.join(", ")),
-            all => format!("choose from {} and {} more", names[..LISTED].join(", "), all - LISTED),
+            _ => format!("choose from {}", first_few(&names, LISTED)),
         };
         let help = match nearest(name, names) {
             Some(near) => format!("did you mean \"{near}\"? Otherwise {choices}"),

@@ -30,7 +30,7 @@ pub mod words;
 pub use change::{ChangeKind, Edit, FileChange, IN_FIXTURE, Patch};
 pub use criteria::{Criterion, Origin};
 pub use dataset::{Dataset, Import, MadeFrom, PARTIAL_COST, TestLookup};
-pub use distinct::distinct;
+pub use distinct::{distinct, first_repeated};
 pub use error::{Error, ErrorKind, Result, nearest};
 pub use matrix::{Matrix, Rows};
 pub use metrics::Metric;

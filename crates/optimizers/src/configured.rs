@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use suitelab_model::{Criterion, Dataset, Error, Matrix, Result, Rows, Seed, Task};
+use suitelab_model::{Criterion, Dataset, Error, Matrix, Result, Rows, Seed, Task, first_repeated};
 
 use crate::options::Settings;
 use crate::similarity::{MEASURE, MEASURES, Measure};
@@ -60,8 +60,8 @@ impl Configured {
             let built = (info.build)(&settings)?;
             let aligns = options.contains_key(MEASURE.name)
                 && matches!(settings.described(MEASURE.name, MEASURES)?, Measure::Lcs);
-            if let Some(twice) = criteria.iter().enumerate().find(|&(at, name)| criteria[..at].contains(name)) {
-                let message = format!("criterion \"{}\" is listed twice", twice.1);
+            if let Some(twice) = first_repeated(criteria) {
+                let message = format!("criterion \"{twice}\" is listed twice");
                 return Err(Error::input(message).help("list each criterion once"));
             }
             let defaults = || info.default_criteria_names().into_iter().map(String::from).collect();

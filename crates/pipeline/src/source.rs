@@ -138,5 +138,5 @@ pub(crate) fn digest_file(path: &Path) -> Result<String> {
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Error {
-    Error::input(format!("cannot read it: {error}")).in_file(path).help("paths are relative to the study's file")
+    suitelab_formats::unreadable(path, error).help("paths are relative to the study's file")
 }

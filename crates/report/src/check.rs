@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use suitelab_experiment::exhibit::{Exhibit, Key};
 use suitelab_experiment::{Study, Suites, Technique};
-use suitelab_model::{self as model, Error, Metric, Result};
+use suitelab_model::{self as model, Error, Metric, Result, first_repeated};
 use suitelab_optimizers::techniques;
 
 use crate::kind::{Form, Kind, Needs};
@@ -43,7 +43,7 @@ fn exhibit(study: &Study, kind: &Kind, exhibit: &Exhibit) -> Result<()> {
         return Err(Error::input(format!("this kind has no use for \"{}\"", key.name())).help(help));
     }
     for (key, names) in exhibit.lists() {
-        if let Some((_, name)) = names.iter().enumerate().find(|&(at, name)| names[..at].contains(name)) {
+        if let Some(name) = first_repeated(names) {
             return Err(Error::input(format!("\"{name}\" stands twice in {}", key.name())).help("list it once"));
         }
     }

@@ -11,7 +11,7 @@ use crate::comparison::Comparison;
 use crate::grouped::grouped;
 
 /// What the tests that are corrected together have in common.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Condition {
     pub design: Option<Arc<str>>,
     pub set: Option<FaultSet>,

@@ -1,6 +1,7 @@
 //! What a measured dataset must say about itself.
 
 use suitelab_model::details::{SetAside, SetAsideKind};
+use suitelab_model::words::first_few;
 use suitelab_model::{Dataset, distinct};
 
 use crate::Aside;
@@ -12,8 +13,7 @@ const QUOTED: usize = 3;
 
 /// The first names, and how many more there are.
 pub(crate) fn some_of(names: &[impl AsRef<str>]) -> String {
-    let first = names.iter().take(NAMED).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
-    if names.len() > NAMED { format!("{first} and {} more", names.len() - NAMED) } else { first }
+    first_few(names, NAMED)
 }
 
 /// Adds to a finished dataset what was set aside, and the caveats that follow from it all.

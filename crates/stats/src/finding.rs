@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// Whether a test looks in one direction or in both.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Tails {
     /// Half the two-tailed p counts, and the sign of the effect is read apart.
     One,

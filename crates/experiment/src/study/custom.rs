@@ -47,6 +47,13 @@ impl Technique for Needs {
     }
 }
 
+impl super::Technique {
+    fn set_custom(&mut self, custom: impl Technique + 'static, preferred: &[String]) {
+        let configured = Configured::custom(self.task(), &self.criteria, custom);
+        self.configured = preferring(configured, &self.criteria, preferred);
+    }
+}
+
 impl Study {
     /// Supplies the technique of the tables that say `custom = "NAME"`. `build` is called with the options of each
     /// setting.
@@ -59,8 +66,7 @@ impl Study {
             let built = build(&technique.options);
             let built = built.map_err(|error| error.context(name).at(self.file.path(), technique.line))?;
             technique.supplied = Some(Needs::of(&built));
-            let configured = Configured::custom(technique.task(), &technique.criteria, built);
-            technique.configured = preferring(configured, &technique.criteria, &self.preferred_criteria);
+            technique.set_custom(built, &self.preferred_criteria);
         }
         Ok(())
     }
@@ -88,8 +94,7 @@ impl Study {
     pub(crate) fn restore_needs(&mut self, needs: &BTreeMap<String, Needs>) {
         for technique in &mut self.techniques {
             if let Some(&needs) = needs.get(&*technique.label) {
-                let configured = Configured::custom(technique.task(), &technique.criteria, needs);
-                technique.configured = preferring(configured, &technique.criteria, &self.preferred_criteria);
+                technique.set_custom(needs, &self.preferred_criteria);
             }
         }
     }

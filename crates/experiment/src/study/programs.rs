@@ -1,9 +1,9 @@
 //! Subjects that are versions of one program are not independent, so they count once.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use suitelab_formats::TomlFile;
-use suitelab_model::{Error, Result};
+use suitelab_model::{Error, Result, distinct};
 use toml::Spanned;
 
 use super::SourceEntry;
@@ -50,7 +50,6 @@ impl Programs {
 
     /// The programs of these subjects, in the order in which they first appear.
     pub fn among<'a>(&'a self, subjects: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
-        let mut seen = HashSet::new();
-        subjects.into_iter().map(|subject| self.of(subject)).filter(|&program| seen.insert(program)).collect()
+        distinct(subjects.into_iter().map(|subject| self.of(subject)))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use suitelab_model::words::first_few;
 use suitelab_model::{Error, Result, canonical_name};
 
 /// For each of `tests`, its place among `rows`. Both must hold the same names, in spellings that are equal in Unicode.
@@ -32,9 +33,5 @@ fn listing<'a>(problem: &str, names: impl Iterator<Item = &'a String>) -> Option
     const SHOWN: usize = 8;
     // The debug form spells out a no-break space.
     let names: Vec<String> = names.map(|name| format!("{name:?}")).collect();
-    match names.len() {
-        0 => None,
-        1..=SHOWN => Some(format!("{problem} {}", names.join(", "))),
-        all => Some(format!("{problem} {} and {} more", names[..SHOWN].join(", "), all - SHOWN)),
-    }
+    (!names.is_empty()).then(|| format!("{problem} {}", first_few(&names, SHOWN)))
 }

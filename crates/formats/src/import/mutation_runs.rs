@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use suitelab_model::details::{Mutant, MutantStatus, Requirement};
+use suitelab_model::words::first_few;
 use suitelab_model::{Criterion, Dataset, Error, Result, canonical_name};
 
 use super::Imported;
@@ -274,7 +275,5 @@ impl Namesakes {
 /// The first few names, for a warning.
 pub(super) fn some_of<S: AsRef<str>>(names: &[S]) -> String {
     const SHOWN: usize = 3;
-    let shown: Vec<String> = names.iter().take(SHOWN).map(|name| format!("\"{}\"", name.as_ref())).collect();
-    let more = if names.len() > SHOWN { format!(" and {} more", names.len() - SHOWN) } else { String::new() };
-    shown.join(", ") + &more
+    first_few(&Vec::from_iter(names.iter().map(|name| format!("\"{}\"", name.as_ref()))), SHOWN)
 }

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use suitelab_experiment::{Averages, Technique};
+use suitelab_model::words::first_few;
 use suitelab_model::{Metric, Result};
 use suitelab_render::Cell;
 
@@ -188,12 +189,8 @@ fn listed(scope: &Scope, case: &Case, technique: &Technique) -> Result<Cell> {
     /// Longer lists of tests are in `stored/chosen.csv`.
     const LISTED: usize = 30;
     let list = |(set, tests): (Option<String>, &[usize])| {
-        let order = match tests.len() {
-            0 => return None,
-            1..=LISTED => case.names(tests),
-            all => format!("{} and {} more", case.names(&tests[..LISTED]), all - LISTED),
-        };
-        Some(set.map_or(String::new(), |set| set + ": ") + &order)
+        let order = first_few(&case.dataset.names(tests), LISTED);
+        (!tests.is_empty()).then(|| set.map_or(String::new(), |set| set + ": ") + &order)
     };
     Ok(orders(scope, case, technique)?.into_iter().filter_map(list).reduce(|all, list| all + "; " + &list).into())
 }
