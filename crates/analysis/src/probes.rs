@@ -23,6 +23,8 @@ const MAX_PATHS: u64 = 1 << 15;
 #[derive(Debug)]
 pub struct Probes {
     sources: Vec<String>,
+    /// That of the first unit, which carries the tables.
+    first_language: Option<Language>,
     functions: Vec<FunctionPlan>,
     skipped: Vec<Skipped>,
     counters: usize,
@@ -58,13 +60,16 @@ impl TestCoverage {
 
 impl Probes {
     /// Source, valid as C and as C++, to compile and link with the probed units of any program. It writes to
-    /// the zeroed region that `unsigned char *__sl_shared` points to, which the caller defines.
-    pub const RUNTIME: &str = concat!(include_str!("support/runtime.c"), include_str!("support/paths.c"));
+    /// the zeroed region that `unsigned char *__sl_shared` points to, which the caller defines. Any number of threads
+    /// and processes may share the region.
+    pub const RUNTIME: &str =
+        concat!(include_str!("support/lock.c"), include_str!("support/runtime.c"), include_str!("support/paths.c"));
 
     /// Places the probes. A function that several units take from one header is one set of requirements.
     pub fn plan(units: &[Unit]) -> Self {
         let mut probes = Self {
             sources: Vec::new(),
+            first_language: units.first().map(Unit::language),
             functions: Vec::new(),
             skipped: Vec::new(),
             counters: FIRST_SLOT,
@@ -110,10 +115,6 @@ impl Probes {
         probes.path_totals = probes.functions.iter().filter_map(total).collect();
         let paths: u64 = probes.path_totals.values().map(|total| MAX_PATHS.min(*total)).sum();
         probes.path_capacity = (2 * paths).clamp(4, MAX_PATHS).next_power_of_two() as usize;
-        if let Some(first) = units.first() {
-            let tables = probes.tables(first.language());
-            probes.sources[0] += &tables;
-        }
         probes
     }
 
@@ -125,9 +126,21 @@ impl Probes {
         }
     }
 
-    /// The probed text of one of the planned units, to be compiled as preprocessed source.
+    /// The probed text of one of the planned units, to be compiled as preprocessed source. The first unit also
+    /// defines the runtime's tables.
     pub fn source(&self, unit_index: usize) -> String {
+        let tables = self.first_language.filter(|_| unit_index == 0).map(|language| self.tables(language));
+        self.source_without_tables(unit_index) + &tables.unwrap_or_default()
+    }
+
+    /// As [`Self::source`], for units that are linked into several programs. These need [`Self::tables_in_c`].
+    pub fn source_without_tables(&self, unit_index: usize) -> String {
         self.sources[unit_index].clone()
+    }
+
+    /// The runtime's tables, as a C unit of their own.
+    pub fn tables_in_c(&self) -> String {
+        self.tables(Language::C)
     }
 
     /// The definitions that tell the runtime of this program.
@@ -164,8 +177,9 @@ impl Probes {
         };
         let mut pairs: Vec<Pair> =
             words.by_ref().take(self.pair_capacity).filter(|word| *word != 0).map(pair).collect();
-        let entries = std::iter::from_fn(|| Some(Path { function: words.next()? as Slot, number: words.next()? }));
-        let mut paths: Vec<Path> = entries.filter(|path| path.function != 0).collect();
+        let entry = || Some(Path { function: words.next()? as Slot, number: words.next()?.wrapping_sub(1) });
+        // An entry has no function if it is free, or if its writer was killed half way.
+        let mut paths: Vec<Path> = std::iter::from_fn(entry).filter(|path| path.function != 0).collect();
         let exists = |path: &Path| self.path_totals.get(&path.function).is_some_and(|total| path.number < *total);
         if pairs.iter().any(|pair| pair.definition.max(pair.used) >= self.counters) || !paths.iter().all(exists) {
             return Err(Error::input("the program wrote over its coverage counters")

@@ -2,7 +2,7 @@
  *
  * frame[1] is the node that the path has reached, or 0 once a longjmp has taken control off the graph.
  * frame[2] is the sum of its increments. A finished path goes into a hash set of SL_PATHS entries, each a
- * function and a number, which follows the def-use pairs in the shared region. */
+ * function and one more than the path's number, which follows the def-use pairs in the shared region. */
 #define SL_PATH_OVERFLOW SL_SLOT(3)
 #define SL_PATHS_USED SL_SLOT(4)
 
@@ -11,18 +11,21 @@ struct sl_move { unsigned long function, from, to, ends, starts, increment, star
 extern const struct sl_move sl_moves[] __asm__("__sl_moves");
 extern const unsigned sl_move_of[] __asm__("__sl_move_of");
 
+/* An entry's number is claimed first. Any path with that number may then claim its function, so a writer that is
+ * killed between the two holds up no other, and no path gets two entries. */
 static void sl_path_end(unsigned function, uint64_t number) {
     uint64_t *paths = &SL_SLOT(SL_COUNTERS + SL_PAIRS);
-    unsigned at = (unsigned)((number + function * 40503UL) * 0x9e3779b97f4a7c15UL >> 40) & (SL_PATHS - 1);
-    for (; paths[2 * at]; at = (at + 1) & (SL_PATHS - 1))
-        if (paths[2 * at] == function && paths[2 * at + 1] == number) return;
-    if (SL_PATHS_USED >= SL_PATHS / 4 * 3) {
-        SL_PATH_OVERFLOW = 1;
-        return;
+    unsigned at = (unsigned)((number + function * 40503UL) * 0x9e3779b97f4a7c15UL >> 40) & (SL_PATHS - 1), left;
+    for (left = SL_PATHS; left; left--, at = (at + 1) & (SL_PATHS - 1)) {
+        uint64_t *entry = paths + 2 * at, held;
+        if (!SL_READ(entry[1]) && SL_READ(SL_PATHS_USED) >= SL_PATHS / 4 * 3) break;
+        held = sl_claim(&entry[1], number + 1);
+        if (!held) SL_ADD(SL_PATHS_USED);
+        if (held && held != number + 1) continue;
+        held = sl_claim(&entry[0], function);
+        if (!held || held == function) return;
     }
-    SL_PATHS_USED++;
-    paths[2 * at + 1] = number;
-    paths[2 * at] = function;
+    SL_PATH_OVERFLOW = 1;
 }
 
 static void sl_path_start(unsigned long *frame, const struct sl_move *move) {

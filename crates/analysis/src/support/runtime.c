@@ -1,13 +1,9 @@
-/* The probes of a coverage build. Valid as C and as C++. paths.c follows it in the same unit.
+/* The probes of a coverage build. Valid as C and as C++. It stands between lock.c and paths.c in one unit.
  *
  * The shared region holds SL_COUNTERS counters, then a hash set of SL_PAIRS def-use pairs. Both are
- * written as the program runs, so a crash loses nothing. */
-#ifndef _DEFAULT_SOURCE
-#define _DEFAULT_SOURCE
-#endif
-#include <stdint.h>
+ * written as the program runs, so a crash loses nothing. All threads and processes of a test write there, and any
+ * may be killed at any time, so no write to the region waits for another. */
 #include <string.h>
-#include <sys/mman.h>
 
 static void sl_path_edge(unsigned long *frame, unsigned edge);
 static void sl_path_node(unsigned long *frame, unsigned edge, unsigned node);
@@ -25,20 +21,32 @@ extern const unsigned __sl_sizes[3];
 #define SL_SLOT(index) (((uint64_t *)__sl_shared)[index])
 #define SL_OVERFLOW SL_SLOT(1)
 #define SL_PAIRS_USED SL_SLOT(2)
+#define SL_ADD(word) ((void)__atomic_fetch_add(&(word), 1, __ATOMIC_RELAXED))
 
-void __sl_count(unsigned slot) { SL_SLOT(slot)++; }
+/* A word of a hash set is written once. Returns what it held, which is 0 if this call has written it. */
+static uint64_t sl_claim(uint64_t *word, uint64_t value) {
+    const uint64_t held = SL_READ(*word);
+    return held ? held : __sync_val_compare_and_swap(word, (uint64_t)0, value);
+}
+
+/* Slot 0 stands for none. */
+static void sl_count(unsigned slot) {
+    if (slot) SL_ADD(SL_SLOT(slot));
+}
+
+void __sl_count(unsigned slot) { sl_count(slot); }
 
 /* frame[0] is the edge that control is on. */
 void __sl_node(unsigned long *frame, unsigned node, unsigned next_edge) {
     unsigned edge = frame[0] < SL_COUNTERS ? frame[0] : 0;
-    SL_SLOT(edge)++;
-    SL_SLOT(node)++;
+    sl_count(edge);
+    sl_count(node);
     sl_path_node(frame, edge, node);
     frame[0] = next_edge;
 }
 
 void __sl_branch(unsigned long *frame, unsigned outcome) {
-    SL_SLOT(outcome)++;
+    sl_count(outcome);
     sl_path_edge(frame, outcome);
 }
 
@@ -55,20 +63,20 @@ void __sl_condition(unsigned long *state, unsigned first, unsigned index, int va
     state[0] = (state[0] & ~masked) | 1UL << index;
     state[1] |= (unsigned long)value << index;
     for (i = 0; ends && i <= index; i++)
-        if (state[0] >> i & 1) SL_SLOT(first + 2 * i + !(state[1] >> i & 1))++;
+        if (state[0] >> i & 1) sl_count(first + 2 * i + !(state[1] >> i & 1));
 }
 
 void __sl_loop_enter(unsigned long *begun, unsigned slot) {
     *begun = 0;
-    SL_SLOT(slot)++;
+    sl_count(slot);
 }
 
 void __sl_loop_begin(unsigned long *begun, unsigned slot) {
-    if (*begun < 2) SL_SLOT(slot + ++*begun)++;
+    if (*begun < 2) sl_count(slot + ++*begun);
 }
 
 void __sl_loop_test(unsigned long *begun, unsigned slot) {
-    if (*begun) SL_SLOT(slot + 3)++;
+    if (*begun) sl_count(slot + 3);
 }
 
 /* What is known of one byte of the program's memory. The value shows when unmeasured code has
@@ -90,6 +98,8 @@ struct sl_local {
 
 enum { SL_PAGE = 4096, SL_PAGES = 1 << 17, SL_READY_PAGES = 64, SL_SETS = 1 << 18, SL_LOCALS = 1 << 20, SL_RECENT = 1024 };
 
+/* These are the process's own, under the lock. A fork may copy them in the middle of another thread's change, so an
+ * entry is linked in only once it is whole. */
 static struct __attribute__((aligned(4096))) {
     struct {
         uintptr_t number;
@@ -132,7 +142,7 @@ static struct sl_cell *sl_cell_at(const unsigned char *byte, int create) {
         }
         sl_pages_used++;
         sl_pages[at].number = number;
-        sl_pages[at].cells = (struct sl_cell *)cells;
+        SL_WRITE(sl_pages[at].cells, (struct sl_cell *)cells);
     }
     return sl_pages[at].cells + (uintptr_t)byte % SL_PAGE;
 }
@@ -151,27 +161,27 @@ static unsigned sl_set_with(unsigned set, unsigned definition) {
     sl_sets[at].definition = definition;
     sl_sets[at].parent = set;
     sl_sets[at].sibling = sl_sets[set].child;
-    sl_sets[set].child = at;
+    SL_WRITE(sl_sets[set].child, at);
     return at;
 }
 
 static void sl_pair(unsigned definition, unsigned use, int overwritten) {
     uint64_t pair = (uint64_t)overwritten << 63 | (uint64_t)definition << 32 | use;
     uint64_t *pairs = &SL_SLOT(SL_COUNTERS);
-    unsigned at = (definition * 2654435761u + use * 40503u + overwritten) & (SL_PAIRS - 1);
-    while (pairs[at] && pairs[at] != pair) at = (at + 1) & (SL_PAIRS - 1);
-    if (pairs[at]) return;
-    if (SL_PAIRS_USED >= SL_PAIRS / 4 * 3) {
-        SL_OVERFLOW = 1;
-        return;
+    unsigned at = (definition * 2654435761u + use * 40503u + overwritten) & (SL_PAIRS - 1), left;
+    for (left = SL_PAIRS; left; left--, at = (at + 1) & (SL_PAIRS - 1)) {
+        uint64_t held;
+        if (!SL_READ(pairs[at]) && SL_READ(SL_PAIRS_USED) >= SL_PAIRS / 4 * 3) break;
+        held = sl_claim(&pairs[at], pair);
+        if (!held) SL_ADD(SL_PAIRS_USED);
+        if (!held || held == pair) return;
     }
-    SL_PAIRS_USED++;
-    pairs[at] = pair;
+    SL_OVERFLOW = 1;
 }
 
 /* Definition 0 only forgets. A new variable inherits nothing from what had its address before. */
 static void sl_define(unsigned definition, const unsigned char *byte, unsigned long size, int is_new) {
-    SL_SLOT(definition)++;
+    sl_count(definition);
     while (size) {
         unsigned long room = SL_PAGE - (uintptr_t)byte % SL_PAGE, count = size < room ? size : room, i;
         struct sl_cell *cell = sl_cell_at(byte, definition != 0);
@@ -259,12 +269,15 @@ static void sl_keep_local(unsigned long *frame, const unsigned char *address, un
 }
 
 void __sl_declare(unsigned long *frame, unsigned definition, const void *address, unsigned long size) {
+    const int taken = sl_acquire();
     sl_define(definition, (const unsigned char *)address, size, 1);
     if (size) sl_keep_local(frame, (const unsigned char *)address, size);
+    sl_release(taken);
 }
 
 /* Ends the history of a call's variables, so that a temporary at the same address inherits none. */
 void __sl_leave(void *frame) {
+    const int taken = sl_acquire();
     unsigned at, next;
     for (at = sl_locals_of((unsigned long *)frame); at; at = next) {
         struct sl_local *local = &sl_locals[at];
@@ -273,26 +286,33 @@ void __sl_leave(void *frame) {
         local->frame = 0;
         local->call = 0;
         local->next = sl_free_local;
-        sl_free_local = at;
+        SL_WRITE(sl_free_local, at);
     }
+    sl_release(taken);
 }
 
 void __sl_touch(unsigned long *held, unsigned use, const void *address, unsigned long size, int kind) {
-    int sign;
+    int sign, taken;
     if (held) {
         held[0] = (uintptr_t)address;
         held[1] = size;
     }
     if (!use || !size) return;
+    taken = sl_acquire();
     sl_use(use, (const unsigned char *)address, size);
+    sl_release(taken);
     sign = kind ? sl_sign(address, size, kind) : -1;
-    if (sign >= 0) SL_SLOT(use + sign)++;
+    if (sign >= 0) sl_count(use + sign);
 }
 
 void __sl_commit(unsigned long *held, unsigned definition) {
+    const int taken = sl_acquire();
     sl_define(definition, (const unsigned char *)held[0], held[1], 0);
+    sl_release(taken);
 }
 
 #ifdef __cplusplus
 }
 #endif
+
+static void sl_lock_was_broken(void) { SL_OVERFLOW = 1; }

@@ -33,8 +33,27 @@ EXPORT unsigned __sl_mutant;
 unsigned char *__sl_shared;
 unsigned __sl_mutant;
 
+/* A static program that cannot fork has no `__register_atfork`. glibc has had the other since 2.32. */
+extern int register_at_fork(void (*)(void), void (*)(void), void (*)(void), void *) __asm__("__register_atfork")
+    __attribute__((weak));
+extern char single_threaded __asm__("__libc_single_threaded") __attribute__((weak));
+
+/* Whether nothing else takes steps. An atomic addition costs several plain ones, so it waits for a thread or a fork. */
+static const char never = 0, *steps_alone = &never;
+
+static void note_fork(void) { steps_alone = &never; }
+
+static void watch_company(int argc, char **argv, char **envp) {
+    (void)argc, (void)argv, (void)envp;
+    if (&single_threaded) steps_alone = &single_threaded;
+    if (register_at_fork) register_at_fork(note_fork, NULL, NULL, NULL);
+}
+__attribute__((section(".preinit_array"), used)) static Initializer before_steps = watch_company;
+
 EXPORT void __sl_step(void) {
-    if (++progress->steps > progress->step_limit) {
+    struct Progress *const own = progress;
+    const u64 steps = *steps_alone ? ++own->steps : __atomic_add_fetch(&own->steps, 1, __ATOMIC_RELAXED);
+    if (steps > own->step_limit) {
         progress->over_steps = 1;
         _exit(0);
     }

@@ -1,5 +1,6 @@
 //! Why the matrices can be trusted on programs that misbehave.
 
+mod concurrency;
 mod conditions;
 mod containment;
 mod flaky;
