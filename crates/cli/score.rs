@@ -27,7 +27,7 @@ pub(crate) struct SuiteArguments {
     /// Keep only the first tests: a share of the suite such as 20%, or up to a total cost
     #[arg(long, value_name = "SHARE|COST")]
     budget: Option<Budget>,
-    /// Print the tests for a runner: list, pytest, gtest, ctest or robot
+    /// Print the tests for a runner: list, pytest, gtest, ctest, robot or sh
     #[arg(long, value_name = "RUNNER")]
     format: Option<Runner>,
 }
@@ -141,7 +141,7 @@ impl Scoring {
             None => Output::new(names.into_iter().map(str::to_owned).collect(), json),
             Some(runner) => {
                 let lines = runner.lines(&known, &listed)?;
-                let unordered = runner.order_doubt(&names).filter(|_| task == Task::Prioritize);
+                let unordered = runner.order_doubt(&known, &listed).filter(|_| task == Task::Prioritize);
                 let empty = (listed.is_empty() && runner == Runner::List)
                     .then(|| "the list is empty, and most runners run every test when they are given none".to_owned());
                 let warnings = runner.doubts(&known, &listed).into_iter().chain(unordered).chain(empty);

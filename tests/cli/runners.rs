@@ -114,6 +114,101 @@ fn ctest_runs_the_chosen_tests_in_its_own_order() {
     check(folder, "ctest", &ODD, "ctest --tests-from-file chosen", false);
 }
 
+impl Folder {
+    /// A project's dataset, from rows of `test`, `ctest`, `framework`, `case`, `program` and `command`.
+    fn with_project(self, rows: &[[&str; 6]]) -> Self {
+        let line = |row: &[&str; 6]| row.map(|cell| format!("\"{}\"", cell.replace('"', "\"\""))).join(",") + "\n";
+        let lines = String::from_iter(rows.iter().map(line));
+        self.write("d/tests.csv", &format!("test,ctest,framework,case,program,command\n{lines}"));
+        self.with_tests(&rows.iter().map(|row| row[0]).collect::<Vec<_>>())
+    }
+
+    /// Writes the file `chosen`, and returns what was said beside it.
+    fn choose_and_warn(&self, format: &str, names: &[&str]) -> String {
+        self.choose(format, names);
+        let result = self.json(&["evaluate", "d", "--tests", "order", "--format", format]);
+        result["warnings"].as_array().unwrap().iter().map(|warning| warning.as_str().unwrap()).collect()
+    }
+}
+
+/// Two GoogleTest programs that share a name, and a script.
+const PROJECT: [[&str; 6]; 6] = [
+    ["S.a", "first one", "gtest", "S.a", "one", "./one --gtest_filter=S.a"],
+    ["one: S.b", "first one", "gtest", "S.b", "one", "./one --gtest_filter=S.b"],
+    ["two: S.b", "second", "gtest", "S.b", "two", "./two --gtest_filter=S.b"],
+    ["S.c", "second", "gtest", "S.c", "two", "./two --gtest_filter=S.c"],
+    ["script", "script", "", "", "", "echo script >> ran"],
+    ["loose", "", "custom", "loose", "", "echo loose >> ran"],
+];
+
+#[test]
+#[ignore = "needs CTest 3.29 and GoogleTest"]
+fn a_projects_tests_run_by_entry_by_case_and_by_command() {
+    let source = "#include <gtest/gtest.h>\n#include <fstream>\n\
+                  #define CASE(name) TEST(S, name) { std::ofstream(\"ran\", std::ios::app) << PROGRAM #name \"\\n\"; }\n\
+                  #ifdef ONE\n#define PROGRAM \"1\"\nCASE(a) CASE(b)\n#else\n#define PROGRAM \"2\"\nCASE(b) CASE(c)\n#endif\n";
+    let entries =
+        "add_test(\"first one\" ./one)\nadd_test(second ./two)\nadd_test(script sh -c \"echo script >> ran\")";
+    let folder = Folder::new(&[("t.cpp", source), ("CTestTestfile.cmake", entries)]).with_project(&PROJECT);
+    folder.shell("for p in 'one -DONE' two; do g++ t.cpp -o $p -lgtest_main -lgtest -pthread; done");
+    let ran = |script: &str| folder.shell(&format!(": > ran; ({script}) >&2; cat ran")).replace('\n', " ");
+
+    let said = folder.choose_and_warn("ctest", &["script", "one: S.b", "S.a"]);
+    assert_eq!(folder.read("chosen"), "script\nfirst one\n");
+    assert_eq!(ran("ctest --tests-from-file chosen"), "1a 1b script ");
+    assert!(!said.contains("will run"), "{said}");
+    let said = folder.choose_and_warn("ctest", &["S.c"]);
+    assert_eq!(ran("ctest --tests-from-file chosen"), "2b 2c ");
+    assert!(said.contains("1 more test will run, for sharing a CTest entry with a listed one: two: S.b"), "{said}");
+
+    let said = folder.choose_and_warn("gtest", &["one: S.b"]);
+    assert_eq!((ran("./one --gtest_filter=\"$(cat chosen)\""), said), ("1b ".into(), String::new()));
+    let said = folder.choose_and_warn("gtest", &["one: S.b", "S.c"]);
+    assert_eq!(ran("for p in one two; do ./$p --gtest_filter=\"$(cat chosen)\"; done"), "1b 2b 2c ");
+    assert!(said.contains("listed one: two: S.b") && said.contains("each needs the filter: one, two"), "{said}");
+
+    assert_eq!(folder.choose_and_warn("sh", &["S.c", "loose", "one: S.b", "script"]), "");
+    assert_eq!(ran("sh chosen"), "2c loose 1b script ");
+}
+
+#[test]
+fn a_projects_test_that_a_runner_cannot_reach_is_refused() {
+    let folder = Folder::new(&[("order", "S.a\nloose")]).with_project(&PROJECT);
+    let arguments = |format| ["evaluate", "d", "--tests", "order", "--format", format];
+    folder.refuses(&arguments("ctest"), "\"loose\" has no CTest entry");
+    folder.refuses(&arguments("gtest"), "\"loose\" has no GoogleTest name");
+    Folder::new(&[("order", "a")]).with_tests(&["a"]).refuses(&arguments("sh"), "needs the column \"command\"");
+}
+
+#[test]
+fn a_script_runs_each_command_once_and_apart_and_fails_if_one_does() {
+    let rows = [
+        ("$(touch name) `touch name`", "echo a >> ran # a comment"),
+        ("moves", "cd d && X=1 && export X && echo b >> ../ran && exit 0"),
+        ("reads", "cat >> ran; echo \"c$X\" >> ran"),
+        ("quotes", "printf '%s\\n' 'it'\\''s $(touch text)' >> ran\necho d >> ran"),
+        ("fails", "false '$(touch text) %d'"),
+        ("broken", "echo 'unclosed"),
+        ("twin", "echo a >> ran # a comment"),
+        ("unknown", ""),
+    ];
+    let folder = Folder::new(&[]).with_project(&rows.map(|(name, command)| [name, "", "unity", "", "", command]));
+    let run = |tests: &[usize]| {
+        let said = folder.choose_and_warn("sh", &tests.iter().map(|&test| rows[test].0).collect::<Vec<_>>());
+        (folder.shell(": > ran; cat chosen | sh 2> errors; echo $?; cat ran"), said)
+    };
+    let (ran, said) = run(&[1, 0, 2, 6, 3]);
+    assert_eq!(ran, "0\nb\na\nc\nit's $(touch text)\nd\n");
+    assert!(said.contains("\"twin\" shares its command") && !said.contains("will run"), "{said}");
+    let (ran, said) = run(&[4, 5, 0, 7]);
+    assert_eq!(ran, "1\na\n");
+    assert!(folder.read("errors").starts_with("failed: false '$(touch text) %d'\n"));
+    assert!(said.contains("listed one: twin") && said.contains("leaves out: unknown"), "{said}");
+    assert!(!folder.path("name").exists() && !folder.path("text").exists());
+    folder.choose("sh", &[]);
+    assert_eq!(folder.shell(": > ran; sh chosen; echo $?; cat ran"), "0\n");
+}
+
 #[test]
 #[ignore = "needs Robot Framework"]
 fn robot_runs_the_chosen_tests_in_its_own_order() {

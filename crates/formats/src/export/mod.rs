@@ -1,5 +1,6 @@
 //! Datasets in the formats of other tools.
 
+mod project;
 mod pytest;
 mod robot;
 mod runner;

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use suitelab_model::{Dataset, Error, Result};
+use suitelab_model::{Dataset, Error, Result, distinct};
 
+use super::project::{self, Handle};
 use super::{pytest, robot};
 
 /// Who reads a list of tests.
@@ -19,6 +20,8 @@ pub enum Runner {
     Ctest,
     /// Options, for `robot --argumentfile FILE`.
     Robot,
+    /// A shell script of the tests' commands.
+    Sh,
 }
 
 impl std::str::FromStr for Runner {
@@ -31,20 +34,21 @@ impl std::str::FromStr for Runner {
 }
 
 impl Runner {
-    const ALL: [(&str, Self); 5] = [
+    const ALL: [(&str, Self); 6] = [
         ("list", Self::List),
         ("pytest", Self::Pytest),
         ("gtest", Self::Gtest),
         ("ctest", Self::Ctest),
         ("robot", Self::Robot),
+        ("sh", Self::Sh),
     ];
 
     /// The lines that make it run these tests and no other of the dataset, or the name that it cannot be given.
     pub fn lines(self, dataset: &Dataset, tests: &[usize]) -> Result<Vec<String>> {
-        let names = match self {
-            Self::Robot => tests.iter().map(|&test| robot::name(dataset, test)).collect(),
-            _ => dataset.names(tests),
-        };
+        if let Some(handle) = self.handle() {
+            handle.check(dataset, tests)?;
+        }
+        let names = self.names(dataset, tests);
         if let Some((name, reason)) = names.iter().find_map(|name| Some((name, self.objection(name)?))) {
             return Err(refusal(name, reason));
         }
@@ -58,16 +62,39 @@ impl Runner {
             Self::Pytest => names.into_iter().map(pytest::argument).collect(),
             Self::Gtest => vec![names.join(":")],
             Self::Robot => names.into_iter().map(robot::option).collect(),
+            Self::Sh => project::script(&names),
         })
+    }
+
+    fn handle(self) -> Option<Handle> {
+        match self {
+            Self::Ctest => Some(Handle::Entry),
+            Self::Gtest => Some(Handle::Case),
+            Self::Sh => Some(Handle::Command),
+            Self::List | Self::Pytest | Self::Robot => None,
+        }
+    }
+
+    /// What it is given for these tests, before any escaping.
+    fn names<'a>(self, dataset: &'a Dataset, tests: &[usize]) -> Vec<&'a str> {
+        let handle = |test: usize| self.handle()?.of(dataset, test);
+        match self {
+            Self::List | Self::Pytest => dataset.names(tests),
+            Self::Robot => tests.iter().map(|&test| robot::name(dataset, test)).collect(),
+            Self::Ctest | Self::Gtest => {
+                distinct(tests.iter().map(|&test| handle(test).unwrap_or(dataset.tests[test].as_str())))
+            }
+            Self::Sh => distinct(tests.iter().filter_map(|&test| handle(test))),
+        }
     }
 
     /// Warnings where it may not run exactly these tests.
     pub fn doubts(self, dataset: &Dataset, tests: &[usize]) -> Vec<String> {
-        let names = dataset.names(tests);
+        let names = self.names(dataset, tests);
         let first = |is_odd: fn(&str) -> bool, what: &str| {
             names.iter().find(|name| is_odd(name)).map(|name| format!("\"{name}\" {what}"))
         };
-        match self {
+        let mut doubts = match self {
             Self::Pytest => Vec::from_iter(first(
                 |name| !name.contains("::") && !name.ends_with(".py"),
                 "is no pytest node id (FILE::TEST), so it will match no test",
@@ -79,21 +106,26 @@ impl Runner {
                 misfit.into_iter().chain(first(is_disabled, "runs only with --gtest_also_run_disabled_tests")).collect()
             }
             Self::Robot => robot::doubts(dataset, tests),
-            Self::List | Self::Ctest => Vec::new(),
-        }
+            Self::List | Self::Ctest | Self::Sh => Vec::new(),
+        };
+        doubts.extend(self.handle().into_iter().flat_map(|handle| handle.doubts(dataset, tests)));
+        doubts
     }
 
     /// A warning if it may not run the tests in the order given.
-    pub fn order_doubt(self, names: &[&str]) -> Option<String> {
+    pub fn order_doubt(self, dataset: &Dataset, tests: &[usize]) -> Option<String> {
         match self {
             Self::List => None,
-            Self::Pytest => pytest::parted(names).map(|[first, second]| {
+            Self::Pytest => pytest::parted(&dataset.names(tests)).map(|[first, second]| {
                 format!(
                     "if \"{first}\" and \"{second}\" share a parameter of a fixture with a scope above function, pytest \
                      moves them together; the manual's page on runners has a hook that keeps the order"
                 )
             }),
-            _ => (names.len() > 1).then(|| "this runner takes the tests but not their order".to_owned()),
+            Self::Sh => project::order_doubt(dataset, tests),
+            Self::Gtest | Self::Ctest | Self::Robot => {
+                (tests.len() > 1).then(|| "this runner takes the tests but not their order".to_owned())
+            }
         }
     }
 
@@ -101,6 +133,7 @@ impl Runner {
         // Python also splits lines at the rarer ones.
         let breaks = ['\n', '\r', '\0', '\x0b', '\x0c', '\x1c', '\x1d', '\x1e', '\u{85}', '\u{2028}', '\u{2029}'];
         match self {
+            Self::Sh if !name.contains('\0') => None,
             _ if name.contains(breaks) => Some("it holds a line break or a null"),
             Self::Pytest if name.split("::").next().is_some_and(|file| file.contains('[')) => {
                 Some("pytest takes no \"[\" in a file's path")
