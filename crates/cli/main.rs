@@ -14,6 +14,7 @@ mod measure;
 mod merge;
 mod optimize;
 mod output;
+mod pack;
 mod progress;
 mod repeats;
 mod report;
@@ -88,6 +89,9 @@ enum Command {
     /// Write a dataset in another tool's format
     #[command(after_help = "Example:\n  suitelab export triangle-data --format stryker --out mutants.json")]
     Export(export::Export),
+    /// Write a small copy of a dataset without source text, for publishing
+    #[command(after_help = "Example:\n  suitelab pack triangle-data --out triangle-packed --note licence=MIT")]
+    Pack(pack::Pack),
     /// Keep a part of a suite
     #[command(after_help = "Example:\n  suitelab reduce triangle-data --technique hgs --criteria branch")]
     Reduce(optimize::Optimize),
@@ -140,6 +144,7 @@ fn execute(arguments: &Arguments) -> Result<Output> {
         Command::Explain(command) => command.execute(),
         Command::Import(command) => command.execute(),
         Command::Export(command) => command.execute(),
+        Command::Pack(command) => command.execute(),
         Command::Reduce(command) => command.execute(Task::Reduce),
         Command::Prioritize(command) => command.execute(Task::Prioritize),
         Command::Select(command) => command.execute(),

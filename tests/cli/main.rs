@@ -12,6 +12,7 @@ mod measure;
 mod models;
 mod mutation_reports;
 mod own_technique;
+mod pack;
 mod released;
 mod repeats;
 mod results;

@@ -6,12 +6,14 @@ mod files;
 mod ids;
 mod join;
 mod manifest;
+mod packed;
 mod read;
 mod sources;
 mod sparse;
 mod write;
 
 pub(crate) use files::part_named;
+pub use packed::packed_files;
 pub(crate) use read::{holds_dataset, read_with_warnings};
 pub use read::{read_dataset, read_stored_dataset};
 pub use write::dataset_files;

@@ -6,6 +6,7 @@ use suitelab_model::{Dataset, Error, Matrix, Result, Rows, canonical_name, look_
 use super::files::table_paths;
 pub(super) use super::join::join;
 use super::manifest::Manifest;
+use super::packed::{self, PACKED};
 use super::write::columns_path;
 use super::{COST, COSTS, FAULTS, FORMAT_VERSION, KILLS, MANIFEST, TESTS, dense, details, sparse};
 use crate::lock::between_writes;
@@ -24,7 +25,8 @@ struct Stored {
     warnings: Vec<String>,
 }
 
-/// Reads a dataset folder. Its files join by test name. What was passed over or is doubtful becomes a caveat.
+/// Reads a dataset folder, packed or not. Its files join by test name. What was passed over or is doubtful becomes a
+/// caveat.
 pub fn read_dataset(folder: impl AsRef<Path>) -> Result<Dataset> {
     let (mut dataset, mut warnings) = read_with_warnings(folder.as_ref())?;
     warnings.retain(|warning| !dataset.caveats.contains(warning));
@@ -42,8 +44,12 @@ pub(crate) fn read_with_warnings(folder: &Path) -> Result<(Dataset, Vec<String>)
     between_writes(folder, || read_folder(folder, false))
 }
 
-/// Whether the folder has a table that [`read_dataset`] would read.
+/// Whether the folder has tables that an import could join. A packed dataset is refused, as nothing can.
 pub(crate) fn holds_dataset(folder: &Path) -> Result<bool> {
+    if folder.join(PACKED).exists() {
+        let error = Error::input("nothing can be added to a packed dataset").in_file(folder);
+        return Err(error.help("import into the dataset that was packed, and pack that again"));
+    }
     Ok(!table_paths(folder, |_| true)?.is_empty())
 }
 
@@ -52,6 +58,16 @@ fn read_folder(folder: &Path, is_literal: bool) -> Result<(Dataset, Vec<String>)
     let imports = manifest.take_imports();
     // An earlier release may have imported a criterion under a name such as `mutant`.
     let mut paths = table_paths(folder, |name| is_literal || imports.contains_key(name))?;
+    if folder.join(PACKED).exists() {
+        if let Some(table) = paths.values().next() {
+            let error = Error::input(format!("this table would be passed over, as {PACKED} holds the dataset"));
+            return Err(error.in_file(table).help("move one of the two to a folder of its own"));
+        }
+        let mut dataset = packed::read(&folder.join(PACKED))?;
+        dataset.imports = imports;
+        manifest.describe(&mut dataset);
+        return Ok((dataset, Vec::new()));
+    }
     // suitelab writes both of these, and its list of files may be lost in a copy.
     let is_written = manifest.format_version > 0 && paths.contains_key(TESTS);
     let origin = if is_written { Origin::Written } else { Origin::Folder };
