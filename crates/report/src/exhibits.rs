@@ -124,31 +124,36 @@ fn show(exhibit: &Exhibit, word: &str, pieces: Vec<Piece>) -> Vec<Shown> {
     pieces.into_iter().enumerate().map(show).collect()
 }
 
+impl Shown {
+    /// Adds the table or figure to a section, under a stem and with the links that its caption is to have.
+    pub(crate) fn add_to(&self, section: &mut Section, stem: &str, links: impl IntoIterator<Item = Link>) {
+        let Self { number, title, piece, .. } = self;
+        let title =
+            if piece.about.is_empty() { title.clone() } else { format!("{title} ({})", piece.about.join(", ")) };
+        let caption = Caption::new(stem, &title).text(&piece.reading).caveats(piece.caveats.clone());
+        let caption = number.iter().fold(links.into_iter().fold(caption, Caption::link), Caption::number);
+        section.paragraphs(piece.findings.clone());
+        match &piece.content {
+            Content::Table(table) => section.table(caption, table.clone()),
+            Content::Figure(figure) => section.figure(caption, figure.clone()),
+            Content::Withheld(reason) => section.paragraph(format!("{title}: not shown, as {reason}.")),
+        };
+    }
+}
+
 /// `audits` gives, for a number, the page that audits the printed table.
 pub(crate) fn sections(all: Vec<Shown>, audits: &BTreeMap<String, String>) -> Vec<Section> {
     let mut sections = Vec::new();
     let mut heading = None;
-    for Shown { section, stem, number, title, piece, .. } in all {
-        let wanted = section.or_else(|| heading.clone()).unwrap_or_else(|| "Results".into());
+    for shown in all {
+        let wanted = shown.section.clone().or_else(|| heading.clone()).unwrap_or_else(|| "Results".into());
         if heading.as_ref() != Some(&wanted) {
             sections.push(Section::new(&wanted));
             heading = Some(wanted);
         }
-        let title = if piece.about.is_empty() { title } else { format!("{title} ({})", piece.about.join(", ")) };
-        let mut caption = Caption::new(stem, &title).text(piece.reading).caveats(piece.caveats);
-        if let Some(audit) = number.as_ref().and_then(|number| audits.get(number)) {
-            caption = caption.link(Link::new("Audit", audit));
-        }
-        if let Some(number) = number {
-            caption = caption.number(number);
-        }
+        let audit = shown.number.as_ref().and_then(|number| audits.get(number));
         let section = sections.last_mut().expect("the first exhibit begins a section");
-        section.paragraphs(piece.findings);
-        match piece.content {
-            Content::Table(table) => section.table(caption, table),
-            Content::Figure(figure) => section.figure(caption, figure),
-            Content::Withheld(reason) => section.paragraph(format!("{title}: not shown, as {reason}.")),
-        };
+        shown.add_to(section, &shown.stem, audit.map(|audit| Link::new("Audit", audit)));
     }
     sections
 }

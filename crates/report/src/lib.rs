@@ -46,7 +46,7 @@ mod words;
 use std::collections::BTreeMap;
 
 pub use check::check;
-pub use overview::{Index, Part, overview};
+pub use overview::{Index, Part, Retest, overview};
 use suitelab_experiment::{Output, Results};
 use suitelab_formats::Files;
 use suitelab_model::Result;

@@ -1,11 +1,15 @@
 //! The printed claims of several studies beside their replication: the verdict's tables and figure.
 
-use suitelab_experiment::Paper;
+use std::collections::HashSet;
+
+use suitelab_experiment::{Paper, Subject};
 use suitelab_model::distinct;
 use suitelab_render::{Caption, Cell, Link, Section, Table};
 use suitelab_stats::{Direction, Size};
 
+use super::retest::Retested;
 use super::{Drawn, Index, sentences};
+use crate::caveats::of_data;
 use crate::corrected::{Condition, Corrected, one_for_each_hypothesis};
 use crate::effects::{self, EFFECT};
 use crate::method;
@@ -31,8 +35,10 @@ pub(super) fn tally(tests: &[&Corrected], whose: Whose, rule: Rule, direction: D
 }
 
 impl<'a> Claims<'a> {
-    pub(super) fn new(studies: &'a [Drawn], all: &'a [Corrected]) -> Option<Self> {
-        let tests: Vec<&Corrected> = all.iter().filter(|test| test.hypothesis.printed.is_some()).collect();
+    /// Those of the studies whose folders pass the filter, if they have any.
+    pub(super) fn new(studies: &'a [Drawn], all: &'a [Corrected], has: impl Fn(&str) -> bool) -> Option<Self> {
+        let is_claim = |test: &&Corrected| test.hypothesis.printed.is_some() && has(studies[test.study].folder);
+        let tests: Vec<&Corrected> = all.iter().filter(is_claim).collect();
         let mut rows = one_for_each_hypothesis(&tests);
         rows.sort_by_key(|row| row.study);
         Some(Self { studies, paper: rows.first()?.paper, tests, rows })
@@ -62,27 +68,71 @@ impl<'a> Claims<'a> {
         conditions
     }
 
+    /// The number of subjects that they are tested on.
+    pub(super) fn subjects(&self) -> usize {
+        distinct(self.all_subjects().iter().map(|subject| &subject.name)).len()
+    }
+
+    /// What limits any number about these subjects.
+    pub(super) fn caveats(&self) -> Vec<String> {
+        let (mut subjects, mut seen) = (self.all_subjects(), HashSet::new());
+        subjects.retain(|subject| seen.insert(subject.name.clone()));
+        of_data(&subjects)
+    }
+
+    fn all_subjects(&self) -> Vec<&'a Subject> {
+        let studies = distinct(self.rows.iter().map(|row| row.study));
+        studies.into_iter().flat_map(|study| &self.studies[study].results.subjects).collect()
+    }
+
     /// The sentences, the table and the figure.
-    pub(super) fn opening(&self, section: &mut Section, index: &Index) {
+    pub(super) fn opening(&self, section: &mut Section, index: &Index, retests: &[&Retested]) {
         let (opening, items) = sentences::headline(self);
         section.paragraph(opening).list(items);
+        retests.iter().for_each(|retest| retest.headline(section));
+        if let Some(retest) = retests.first() {
+            section.paragraph(format!("Up to the list of contents, the rest is about the {}.", retest.names.first));
+        }
+        self.by_metric(section);
+        section.paragraphs(words::paragraphs(&index.description)).paragraphs(words::paragraphs(&index.terms));
+
+        section.table(Caption::new(STEM, "The printed claims and their replication").text(self.legend()), self.table());
+        let tests = self.as_written();
+        let caption = Caption::new(STEM, "Our effects beside the printed ones").text(effects::forest_legend(&tests));
+        section.figure(caption, effects::forest(&tests));
+    }
+
+    /// What holds of each metric's hypotheses.
+    pub(super) fn by_metric(&self, section: &mut Section) {
         for (metric, (text, items)) in sentences::by_metric(self) {
             section.statement(metric, text).list(items);
         }
-        section.paragraphs(words::paragraphs(&index.description)).paragraphs(words::paragraphs(&index.terms));
+    }
 
+    /// How to read a table of the leading conditions.
+    pub(super) fn legend(&self) -> String {
         let leading: Vec<&Corrected> = self.leading().into_iter().flat_map(|condition| self.under(condition)).collect();
-        let reading = format!(
+        format!(
             "{} {DIRECTIONS} Under it stands the effect in percentage points, positive where it is as claimed, with \
              its 95% interval. {SIZES}{}{} The CSV has every design and fault set.",
             self.rules(),
             effects::one_tailed(&leading),
             effects::post_hoc(&leading),
-        );
-        section.table(Caption::new(STEM, "The printed claims and their replication").text(reading), self.table());
-        let tests = self.as_written();
-        let caption = Caption::new(STEM, "Our effects beside the printed ones").text(effects::forest_legend(&tests));
-        section.figure(caption, effects::forest(&tests));
+        )
+    }
+
+    /// The cells that begin a hypothesis's row: its name, and what its printed numbers show.
+    pub(super) fn in_print(&self, row: &Corrected) -> [Cell; 2] {
+        let is_accepted = row.hypothesis.printed.as_ref().is_some_and(|printed| printed.claimed);
+        let printed = effects::direction(row, Whose::Printed)
+            .note(Cell::signed(row.effect(Whose::Printed), 1).shown())
+            .note(if is_accepted { "the text accepts it" } else { "the text rejects it" });
+        [self.studies[row.study].hypothesis(row), printed.printed()]
+    }
+
+    /// One row for each test.
+    pub(super) fn data(&self) -> Table {
+        effects::data(&self.tests)
     }
 
     fn table(&self) -> Table {
@@ -93,17 +143,13 @@ impl<'a> Claims<'a> {
         };
         let mut table = headed(&["Hypothesis", "Printed"], leading.iter().map(heading));
         for row in &self.rows {
-            let is_accepted = row.hypothesis.printed.as_ref().is_some_and(|printed| printed.claimed);
-            let printed = effects::direction(row, Whose::Printed)
-                .note(Cell::signed(row.effect(Whose::Printed), 1).shown())
-                .note(if is_accepted { "the text accepts it" } else { "the text rejects it" });
             let ours = leading.iter().map(|&condition| {
                 let test = self.tests.iter().find(|test| test.shares_hypothesis(row) && test.condition == *condition);
                 test.map(|test| effects::cell(test)).into()
             });
-            table.row([self.studies[row.study].hypothesis(row), printed.printed()].into_iter().chain(ours));
+            table.row(self.in_print(row).into_iter().chain(ours));
         }
-        table.data(effects::data(&self.tests))
+        table.data(self.data())
     }
 
     /// The two rules, with the tails that the paper uses for each metric.
@@ -137,6 +183,14 @@ impl<'a> Claims<'a> {
             self.rules(),
             self.paper.called,
         ));
+        self.designs_and_counts(&mut section, "counts");
+        let audit = Link::new("The audit", "audit/index.html");
+        section.links([audit.note("the printed tables beside their recomputation, cell by cell")]);
+        section
+    }
+
+    /// How each design draws its suites, and a table of the counts.
+    pub(super) fn designs_and_counts(&self, section: &mut Section, stem: &str) {
         let designs = distinct(self.rows.iter().flat_map(|row| method::designs(self.studies[row.study].results)));
         if !designs.is_empty() {
             section.paragraph("The designs differ in how they draw suites.").list(designs);
@@ -152,12 +206,9 @@ impl<'a> Claims<'a> {
             effects::post_hoc(&self.tests),
         );
         section.table(
-            Caption::new("counts", "The counts under each design, fault set and reading").text(reading),
+            Caption::new(stem, "The counts under each design, fault set and reading").text(reading),
             self.counts(),
         );
-        let audit = Link::new("The audit", "audit/index.html");
-        section.links([audit.note("the printed tables beside their recomputation, cell by cell")]);
-        section
     }
 
     fn counts(&self) -> Table {

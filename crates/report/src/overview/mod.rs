@@ -2,15 +2,18 @@
 
 mod claims;
 mod numbers;
+mod retest;
 mod sentences;
 
 use std::collections::BTreeMap;
 
 use claims::Claims;
+pub use retest::Retest;
+use retest::Retested;
 use serde::Deserialize;
 use suitelab_experiment::Results;
 use suitelab_formats::Files;
-use suitelab_model::{Result, distinct};
+use suitelab_model::{Error, Result, distinct};
 use suitelab_render::{Caption, Cell, Link, Page, Section, Table};
 
 use crate::caveats::of_data;
@@ -50,6 +53,10 @@ pub struct Part {
     pub description: String,
     /// The folders of its studies.
     pub studies: Vec<String>,
+    /// Whether they test the printed claims again, and on what.
+    pub retest: Option<Retest>,
+    /// Tables and figures of theirs that the page repeats, each as `FOLDER/ANCHOR`.
+    pub shows: Vec<String>,
 }
 
 impl Index {
@@ -84,14 +91,21 @@ impl Drawn<'_> {
 
 /// An `index.html` for studies whose reports stand in the given folders. It opens with the verdict on the printed
 /// claims, if there are any, and links their audit in `audit/`. Then each part lists its numbered tables and figures,
-/// its studies and their other hypotheses.
+/// its studies and their other hypotheses. A part that [tests the claims again](Retest) begins with its own verdict.
 pub fn overview(index: &Index, studies: &[(String, Results)]) -> Result<Files> {
     let mut drawn = Vec::new();
     for (folder, results) in studies {
         drawn.push(Drawn { folder, results, shown: exhibits::all(results)? });
     }
     let tests = Corrected::all(&drawn.iter().map(|study| study.results).collect::<Vec<_>>());
-    let claims = Claims::new(&drawn, &tests);
+    let is_in = |part: &Part, folder: &str| part.studies.iter().any(|study| study == folder);
+    let is_retest = |folder: &str| index.parts.iter().any(|part| part.retest.is_some() && is_in(part, folder));
+    let claims = Claims::new(&drawn, &tests, |folder| !is_retest(folder));
+    let retests = index.parts.iter().map(|part| {
+        let (names, first) = part.retest.as_ref().zip(claims.as_ref())?;
+        Some(Retested { names, claims: Claims::new(&drawn, &tests, |folder| is_in(part, folder))?, first })
+    });
+    let retests: Vec<Option<Retested>> = retests.collect();
 
     let mut page = Page::new(&index.title);
     if drawn.iter().any(|study| !study.results.outdated.is_empty()) {
@@ -99,16 +113,17 @@ pub fn overview(index: &Index, studies: &[(String, Results)]) -> Result<Files> {
     }
     let mut opening = Section::untitled();
     match &claims {
-        Some(claims) => claims.opening(&mut opening, index),
+        Some(claims) => claims.opening(&mut opening, index, &Vec::from_iter(retests.iter().flatten())),
         None => _ = opening.paragraphs(words::paragraphs(&index.description)),
     }
     page.section(opening);
 
     let is_listed = |folder: &&String| index.parts.iter().any(|part| part.studies.contains(folder));
     let rest = studies.iter().map(|(folder, _)| folder).filter(|folder| !is_listed(folder)).cloned().collect();
-    let rest = Part { title: "Studies".into(), description: String::new(), studies: rest };
-    for part in index.parts.iter().chain([&rest]).filter(|part| !part.studies.is_empty()) {
-        page.section(section(index, part, &drawn, &tests));
+    let rest = Part { title: "Studies".into(), studies: rest, ..Part::default() };
+    let parts = index.parts.iter().zip(&retests).chain([(&rest, &None)]);
+    for (part, retest) in parts.filter(|(part, _)| !part.studies.is_empty()) {
+        page.section(section(index, part, retest.as_ref(), &drawn, &tests)?);
     }
     if let Some(claims) = &claims {
         page.section(claims.method());
@@ -116,12 +131,22 @@ pub fn overview(index: &Index, studies: &[(String, Results)]) -> Result<Files> {
     Ok(Files::from_iter(page.render()?))
 }
 
-fn section(index: &Index, part: &Part, all: &[Drawn], tests: &[Corrected]) -> Section {
+fn section(
+    index: &Index,
+    part: &Part,
+    retest: Option<&Retested>,
+    all: &[Drawn],
+    tests: &[Corrected],
+) -> Result<Section> {
     let places: Vec<usize> =
         part.studies.iter().filter_map(|name| all.iter().position(|study| study.folder == name)).collect();
     let studies: Vec<&Drawn> = places.iter().map(|&place| &all[place]).collect();
     let mut section = Section::new(&part.title);
     section.paragraphs(words::paragraphs(&part.description));
+    retest.iter().for_each(|retest| retest.verdict(&mut section));
+    for name in &part.shows {
+        repeat(name, &studies, &mut section)?;
+    }
     for (caption, table) in numbers::tables(&studies, &index.audits("")) {
         section.table(caption, table);
     }
@@ -140,7 +165,18 @@ fn section(index: &Index, part: &Part, all: &[Drawn], tests: &[Corrected]) -> Se
         let (caption, table) = findings(studies[0].folder, all, &own);
         section.table(caption, table);
     }
-    section
+    retest.iter().for_each(|retest| retest.method(&mut section));
+    Ok(section)
+}
+
+/// Adds a study's table or figure, with the link to its place in the study.
+fn repeat(name: &str, studies: &[&Drawn], section: &mut Section) -> Result<()> {
+    let all = || studies.iter().flat_map(|study| study.shown.iter().map(move |shown| (study, shown)));
+    let name_of = |(study, shown): &(&&Drawn, &Shown)| format!("{}/{}", study.folder, shown.stem);
+    let unknown = || Error::unknown("table or figure", name, all().map(|it| name_of(&it)));
+    let (study, shown) = all().find(|it| name_of(it) == name).ok_or_else(unknown)?;
+    shown.add_to(section, &words::stem(name), [Link::new("In its study", study.link_to(shown))]);
+    Ok(())
 }
 
 /// The hypotheses without a printed result, each under its study's first design.

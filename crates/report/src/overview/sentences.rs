@@ -34,39 +34,52 @@ fn in_print(rows: &[&Corrected], rule: Rule) -> String {
     format!("the printed numbers {}", support(|direction| or_none(tally(rows, Whose::Printed, rule, direction))))
 }
 
-/// The counts in print and in the replication, like for like.
-pub(super) fn headline(claims: &Claims) -> Statement {
+/// Our counts under a rule: under the leading conditions, and their range over all.
+fn ours(claims: &Claims, rule: Rule) -> String {
     let (leading, mut all) = (claims.leading(), claims.conditions());
     all.retain(|condition| condition.reading.is_none());
     let by_design = leading.iter().any(|condition| condition.design != leading[0].design);
+    let tallied = |condition, direction| tally(&claims.under(condition), Whose::Ours, rule, direction);
+    let counts = leading.iter().map(|&condition| {
+        let counts = support(|direction| or_none(tallied(condition, direction)));
+        match &condition.design {
+            Some(design) if by_design => format!("{counts} with {design} suites"),
+            _ => format!("{counts} on {}", words::fault_set(condition.set)),
+        }
+    });
+    let mut text = format!(
+        "{} {}.",
+        if by_design { format!("on {}, ours", words::fault_set(leading[0].set)) } else { "ours".into() },
+        counts.collect::<Vec<_>>().join(", and "),
+    );
+    let range = |direction| {
+        let counts = || all.iter().map(|condition| tallied(condition, direction));
+        let [least, most] = [counts().min(), counts().max()].map(Option::unwrap_or_default);
+        if least == most { or_none(least) } else { format!("{least} to {most}") }
+    };
+    if all.len() > leading.len() {
+        let designs = counted(distinct(all.iter().map(|condition| &condition.design)).len(), "design");
+        let sets = counted(distinct(all.iter().map(|condition| condition.set)).len(), "fault set");
+        text += &format!(" Over {designs} of suites and {sets}, ours {}.", support(range));
+    }
+    text
+}
+
+/// Our counts alone, for claims whose printed numbers stand above.
+pub(super) fn retest(claims: &Claims) -> [String; 2] {
+    Rule::BOTH.map(|rule| format!("Under {}, {}", rule.name(claims.paper), ours(claims, rule)))
+}
+
+/// The counts in print and in the replication, like for like.
+pub(super) fn headline(claims: &Claims) -> Statement {
     let item = |rule: Rule| {
-        let tallied = |condition, direction| tally(&claims.under(condition), Whose::Ours, rule, direction);
-        let ours = leading.iter().map(|&condition| {
-            let counts = support(|direction| or_none(tallied(condition, direction)));
-            match &condition.design {
-                Some(design) if by_design => format!("{counts} with {design} suites"),
-                _ => format!("{counts} on {}", words::fault_set(condition.set)),
-            }
-        });
-        let mut item = format!(
-            "Under {}, {} for the number of tests, {}. {} {}.",
+        format!(
+            "Under {}, {} for the number of tests, {}. {}",
             rule.name(claims.paper),
             if rule == Rule::Paper { "which does not correct" } else { "which corrects" },
             in_print(&claims.rows, rule),
-            if by_design { format!("On {}, ours", words::fault_set(leading[0].set)) } else { "Ours".into() },
-            ours.collect::<Vec<_>>().join(", and "),
-        );
-        let range = |direction| {
-            let counts = || all.iter().map(|condition| tallied(condition, direction));
-            let [least, most] = [counts().min(), counts().max()].map(Option::unwrap_or_default);
-            if least == most { or_none(least) } else { format!("{least} to {most}") }
-        };
-        if all.len() > leading.len() {
-            let designs = counted(distinct(all.iter().map(|condition| &condition.design)).len(), "design");
-            let sets = counted(distinct(all.iter().map(|condition| condition.set)).len(), "fault set");
-            item += &format!(" Over {designs} of suites and {sets}, ours {}.", support(range));
-        }
-        item
+            capitalized(&ours(claims, rule)),
+        )
     };
     let is_accepted = |row: &&&Corrected| row.hypothesis.printed.as_ref().is_some_and(|printed| printed.claimed);
     let opening = format!(

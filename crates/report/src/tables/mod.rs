@@ -14,6 +14,7 @@ registry! {
     t_test,
     by_design,
     program,
+    credits,
     traces,
     criteria,
     du_paths,

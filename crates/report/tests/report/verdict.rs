@@ -2,6 +2,7 @@
 
 use suitelab_experiment::Results;
 use suitelab_formats::Files;
+use suitelab_model::Result;
 use suitelab_report::overview;
 
 use crate::defaults::{TWO_REDUCERS, dataset};
@@ -190,4 +191,59 @@ fn a_missing_test_has_its_reason() {
     let alone = page(&[(1, 2)]);
     assert!(alone.contains("needs 2 subjects and has 1") && alone.contains("add subjects to the study"));
     assert!(page(&[(1, 2), (2, 3)]).contains("constant: the effect is 10 on every subject"));
+}
+
+fn retested(shows: &str) -> Result<Files> {
+    let claim =
+        |family: &str| format!("family = '{family}'\n{}[[tables]]\nkind = 'summary'\ntitle = 'Means'", printed(40, 10));
+    // Twice over with the sides swapped, so that A keeps 3, 3 and 4 tests more.
+    let swapped = [CLEAR, CLEAR].concat().into_iter().map(|(a, b)| (b, a)).collect::<Vec<_>>();
+    let studies = [("toys", study("ssr", &CLEAR, &claim("F"))), ("real", study("ssr", &swapped, &claim("G")))];
+    let index = format!(
+        "[[parts]]\ntitle = 'Again'\nstudies = ['real']\nretest = {{ here = 'real ones', first = 'toys' }}\n\
+         shows = ['{shows}']"
+    );
+    overview(&toml::from_str(&index).unwrap(), &studies.map(|(name, results)| (name.to_owned(), results)))
+}
+
+#[test]
+fn claims_tested_again_get_a_verdict_of_their_own_beside_the_first() {
+    let files = retested("real/means").unwrap();
+    for (stem, effect, direction) in
+        [("verdict", 100.0 / 3.0, "supported"), ("verdict-real-ones", -100.0 / 3.0, "reversed")]
+    {
+        let table = Grid::new(&files, stem);
+        table.assert_near(&["H1"], "Effect", effect, 1e-6);
+        assert_eq!((table.0.len(), table.cell(&["H1"], STRICT)), (2, direction));
+    }
+    let beside = text(&files, "tables/verdict-real-ones.md");
+    let places =
+        ["Toys: seeded faults", "Real ones: seeded faults", "rules; 33.3 [", "**reversed"].map(|it| beside.find(it));
+    assert!(places[0].is_some() && places.is_sorted(), "{beside}");
+
+    let page = text(&files, "index.html");
+    assert!(
+        page.contains("accepts 1 of its 1 hypothesis") && page.contains("Ours support 1 and reverse none"),
+        "{page}"
+    );
+    assert!(page.contains("on 3 toys") && page.contains("again on 6 real ones"));
+    assert!(page.contains("Under the strict rule, ours support none and reverse 1 on seeded faults."));
+}
+
+#[test]
+fn the_page_above_repeats_the_exhibits_that_a_part_names() {
+    // On the second study, A keeps 4, 5 and 7 of ten tests.
+    Grid::new(&retested("real/means").unwrap(), "real-means").assert_near(&["A"], "SSR (%)", 140.0 / 3.0, 1e-6);
+    let error = retested("real/mean").unwrap_err().to_string();
+    assert!(error.contains("did you mean \"real/means\""), "{error}");
+}
+
+#[test]
+fn credits_are_the_notes_of_the_datasets() {
+    let toml = format!("{TWO_REDUCERS}[[tables]]\nkind = 'credits'");
+    let mut noted = dataset(1, 2);
+    noted.provenance.extend([("licence", "MIT"), ("credit", "Ada")].map(|(key, text)| (key.into(), text.into())));
+    let table = Grid::new(&draw(&run_on(&toml, vec![noted, dataset(1, 2)])).unwrap(), "credits");
+    assert_eq!(table.0, [["Subject", "Licence", "Credit"], ["s1", "MIT", "Ada"], ["s2", "", ""]]);
+    assert!(text(&draw(&run_on(&toml, vec![dataset(1, 2)])).unwrap(), "index.html").contains("Credits: not shown"));
 }
