@@ -4,6 +4,10 @@
 reproduce *arguments:
     cargo run --release --locked -- reproduce {{ arguments }}
 
+# Measure the real programs into experiments/real/ again: all, or those named
+remeasure *names:
+    experiments/real/remeasure.sh {{ names }}
+
 # Run the tests; add `-- --include-ignored` for those that need other tools
 test *arguments:
     cargo test --release --locked --workspace {{ arguments }}
