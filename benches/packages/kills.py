@@ -1,0 +1,66 @@
+"""The kill matrix against mutants that the package builds and tests itself."""
+
+import random
+from dataclasses import dataclass
+
+from measured import Dataset
+from patching import Mutant, patch
+from processes import Failure
+from suites import Jobs, Suite, Test
+from trees import Tree
+
+
+@dataclass
+class Agreement:
+    mutants: int = 0
+    unplaced: int = 0
+    cells: int = 0
+    killing: int = 0
+    differing: int = 0
+    unreported: int = 0
+
+
+def shuffled(dataset: Dataset, valid: list[str], seed: int) -> list[Mutant]:
+    rows = {row["mutant"]: row for row in dataset.details("mutants")}
+    names = sorted(valid)
+    random.Random(seed).shuffle(names)
+    return [
+        Mutant(name, row["file"], int(row["line"]), int(row["column"]), row["original"], row["replacement"])
+        for name, row in ((name, rows[name]) for name in names)
+    ]
+
+
+def compare(
+    dataset: Dataset, ids: dict[Test, str], tree: Tree, suite: Suite, original: Jobs, count: int, seed: int
+) -> Agreement:
+    """Prints each cell that differs. A mutant that does not build differs in all of its cells."""
+    kills, total = dataset.matrix("kills"), Agreement()
+    for mutant in shuffled(dataset, kills.columns, seed):
+        if total.mutants == count:
+            break
+        title = f"{mutant.name} ({mutant.original[:60]} -> {mutant.replacement[:60]})"
+        tree.restore()
+        if not patch(tree.root, mutant):
+            print(f"    passed over, as its place in a macro cannot be told: {title}")
+            total.unplaced += 1
+            continue
+        total.mutants += 1
+        try:
+            tree.build()
+        except Failure as failure:
+            print(f"    {title} does not build: {failure}")
+            total.cells += len(ids)
+            total.differing += len(ids)
+            continue
+        passes = {test: passed for job in suite.run(tree.root, original).values() for test, passed in job.passes.items()}
+        for test, name in ids.items():
+            if test not in passes:
+                total.unreported += 1
+                continue
+            total.cells += 1
+            total.killing += not passes[test]
+            if passes[test] == (mutant.name in kills.rows[name]):
+                total.differing += 1
+                print(f"    {title} on {name}: killed only {'in the dataset' if passes[test] else 'natively'}")
+    tree.restore()
+    return total
