@@ -5,7 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use suitelab_formats::{Files, TomlFile, dataset_files, read_records, read_stored_dataset, read_text, write_records};
+use suitelab_formats::{
+    Files, TomlFile, read_records, read_stored_dataset, read_text, stored_dataset_files, write_records,
+};
 use suitelab_model::{Error, FaultSet, Result, Trial};
 
 use crate::results::Chosen;
@@ -72,7 +74,7 @@ impl Results {
             files.add(printed_table(number), text.as_str());
         }
         for subject in &self.subjects {
-            files.nest(&dataset_folder(&subject.name), dataset_files(&subject.dataset)?);
+            files.nest(&dataset_folder(&subject.name), stored_dataset_files(&subject.dataset)?);
             if let Some(findings) = &subject.findings {
                 files.add(findings_file(&subject.name), serde_json::to_vec(findings).map_err(Error::system)?);
             }

@@ -25,6 +25,8 @@ pub enum Suites {
         count: usize,
         /// The size is uniform in this range.
         size: RangeInclusive<usize>,
+        /// Whether a size beyond the pool's gives the whole pool, and no error.
+        up_to_pool: bool,
     },
     /// Random suites of each of several sizes, named `SIZE-NUMBER`.
     BySize {
@@ -76,7 +78,7 @@ impl Design {
             Suites::Files(files) => {
                 return Ok(files.suites(subject)?.into_iter().map(|(name, tests)| suite(name, tests)).collect());
             }
-            Suites::Random { count, size } => (count, vec![size.clone()], &[][..]),
+            Suites::Random { count, size, .. } => (count, vec![size.clone()], &[][..]),
             Suites::BySize { count, sizes } => (count, sizes.iter().map(|&size| size..=size).collect(), &[][..]),
             Suites::Adequate { count, size, criteria, .. } => {
                 (count, vec![size.clone().unwrap_or(0..=0)], &criteria[..])
@@ -87,7 +89,7 @@ impl Design {
         let seed = Seed::new(seed).derive(&subject.name).derive("suites");
         let mut suites = Vec::new();
         for size in sizes {
-            if *size.end() > pool {
+            if *size.end() > pool && !matches!(self.suites, Suites::Random { up_to_pool: true, .. }) {
                 let error = Error::input(format!("a suite of {} tests cannot come from a pool of {pool}", size.end()));
                 return Err(error.help("lower the size, or add tests"));
             }
@@ -123,8 +125,8 @@ impl Suites {
 }
 
 fn draw_one(dataset: &Dataset, size: &RangeInclusive<usize>, criteria: &[&Matrix], rng: &mut Rng) -> Vec<usize> {
-    let size = size.start() + rng.below(size.end() - size.start() + 1);
     let pool = dataset.tests.len();
+    let size = pool.min(size.start() + rng.below(size.end() - size.start() + 1));
     let mut covered: Vec<Vec<bool>> = criteria.iter().map(|matrix| vec![false; matrix.width()]).collect();
     let mut tests = Vec::new();
     for test in rng.sample(pool, if criteria.is_empty() { size } else { pool }) {

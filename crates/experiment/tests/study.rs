@@ -1,5 +1,7 @@
 //! Studies on the printed pushdown matrices.
 
+use std::collections::BTreeSet;
+
 use suitelab_experiment::{Results, Study, Subject, Suite, run};
 use suitelab_formats::{TomlFile, read_dataset};
 use suitelab_model::{Dataset, FaultSet, Matrix, Metric, Result, Silent};
@@ -42,6 +44,19 @@ fn trials_depend_on_the_seed_but_not_on_threads_or_other_techniques() {
     assert_eq!(alone.len(), 30);
     assert_eq!(alone, trials(format!("{RANDOM_SUITES}{random}label = 'other'\n{random}"), 3));
     assert_ne!(alone, trials(format!("seed = 1\n{RANDOM_SUITES}{random}"), 1));
+}
+
+#[test]
+fn a_size_beyond_the_pool_is_refused_or_gives_the_whole_pool() {
+    let sizes = |keys: &str| -> Result<BTreeSet<usize>> {
+        let results =
+            study(&format!("[suites]\nkind = 'random'\ncount = 30\n{keys}\n[[reduce]]\ntechnique = 'random'"))?;
+        Ok(suites_of(&results, 0).iter().map(|suite| suite.tests.len()).collect())
+    };
+    let refusal = |keys| sizes(keys).unwrap_err().to_string();
+    assert_eq!(sizes("size = { min = 11, max = 14 }\nup_to_pool = true").unwrap(), [11, 12].into());
+    assert!(refusal("size = { min = 11, max = 14 }").contains("a pool of 12"));
+    assert!(refusal("size = [11, 14]\nup_to_pool = true").contains("remove up_to_pool"));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::fs;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use suitelab_formats::import::add_to;
-use suitelab_formats::{packed_files, read_dataset};
+use suitelab_formats::{packed_files, read_dataset, read_stored_dataset, stored_dataset_files};
 use suitelab_model::details::{DecisionCount, LoopCount, MutantStatus, Outcome};
 use suitelab_model::{Dataset, Matrix, Result};
 use tempfile::TempDir;
@@ -34,7 +34,10 @@ fn read_json(json: &str) -> Result<Dataset> {
 /// Each place that may quote a program or a test says SECRET.
 fn measured() -> Dataset {
     let files = [
-        ("dataset.toml", "format_version = 1\ncaveats = ['A sample.']\n[provenance]\nlicence = 'MIT'"),
+        (
+            "dataset.toml",
+            "format_version = 1\ncaveats = ['A sample.']\n[provenance]\nlicence = 'MIT'\nsource = 'measured'",
+        ),
         ("tests.csv", "test,cost,input,output\na,3,SECRET,SECRET\nb,0.1,SECRET,SECRET\n"),
         ("branch.csv", "test,B1,B2,B3\na,1,0,?\nb,0,1,1\n"),
         ("kills.csv", "test,M1\na,1\nb,0\n"),
@@ -101,6 +104,19 @@ fn no_source_text_is_in_the_files() {
 fn packing_again_gives_the_same_bytes() {
     let again = read_dataset(packed(&measured())).unwrap();
     assert_eq!(packed_files(&again).unwrap(), packed_files(&measured()).unwrap());
+}
+
+#[test]
+fn results_store_a_program_packed_only_where_that_loses_nothing() {
+    let mut without_sources = measured();
+    without_sources.details.sources.clear();
+    let unpacked = read_dataset(packed(&measured())).unwrap();
+    for (dataset, is_packed) in [(measured(), false), (without_sources, false), (unpacked, true)] {
+        let folder = folder(&[]);
+        stored_dataset_files(&dataset).unwrap().write_to(&folder).unwrap();
+        assert_eq!(folder.path().join(PACKED).exists(), is_packed);
+        assert_eq!(read_stored_dataset(&folder).unwrap(), dataset);
+    }
 }
 
 #[test]

@@ -196,8 +196,9 @@ fn suites(suites: &Suites) -> String {
                 (fewest, most) => format!("{fewest} to {}", counted(most, "file")),
             },
         ),
-        Suites::Random { count, size } => {
-            format!("{} of {} from each subject's pool", counted(*count, "random suite"), tests(size))
+        Suites::Random { count, size, up_to_pool } => {
+            let whole = if *up_to_pool { ", or all of a pool that has fewer" } else { "" };
+            format!("{} of {} from each subject's pool{whole}", counted(*count, "random suite"), tests(size))
         }
         Suites::BySize { count, sizes } => {
             let sizes: Vec<String> = sizes.iter().map(usize::to_string).collect();

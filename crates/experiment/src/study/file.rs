@@ -96,6 +96,8 @@ pub(super) struct SuitesTable {
     pub count: Option<usize>,
     /// For `random` and `adequate`: tests per suite, as a number or as `{ min, max }`; for `random` also a list.
     pub size: Option<Size>,
+    /// For `random` with one size or a range: a suite that would be larger than its pool is the whole pool.
+    pub up_to_pool: Option<bool>,
     /// For `adequate`: the criteria that each suite covers as the pool does.
     pub criteria: Option<Vec<String>>,
     /// For `files`: a pattern such as `plans/suite*`, from each subject's folder. With `{subject}` in it, which stands

@@ -8,9 +8,10 @@ const MAX_COUNT: usize = 100_000;
 pub(super) fn check(table: SuitesTable) -> Result<Suites> {
     use SuitesKind::{Adequate, Files, Fixed, Pool, Random};
 
-    let keys: [(&str, bool, &[SuitesKind]); 5] = [
+    let keys: [(&str, bool, &[SuitesKind]); 6] = [
         ("count", table.count.is_some(), &[Pool, Random, Adequate, Files]),
         ("size", table.size.is_some(), &[Random, Adequate]),
+        ("up_to_pool", table.up_to_pool.is_some(), &[Random]),
         ("criteria", table.criteria.is_some(), &[Adequate]),
         ("lists", table.lists.is_some(), &[Fixed]),
         ("files", table.files.is_some(), &[Files]),
@@ -37,6 +38,9 @@ pub(super) fn check(table: SuitesTable) -> Result<Suites> {
                 return Err(Error::input("this list of sizes gives no suites")
                     .help("list sizes from 1, with kind = \"random\""));
             }
+            if table.up_to_pool == Some(true) {
+                return Err(Error::input("each size of a list must be drawn in full").help("remove up_to_pool"));
+            }
             return Ok(Suites::BySize { count: count()?, sizes });
         }
     };
@@ -46,7 +50,11 @@ pub(super) fn check(table: SuitesTable) -> Result<Suites> {
     Ok(match table.kind {
         Pool if table.count.is_some() => Suites::Repeated { count: count()? },
         Pool => Suites::Pool,
-        Random => Suites::Random { count: count()?, size: size.ok_or_else(|| needs("size = { min = 10, max = 25 }"))? },
+        Random => Suites::Random {
+            count: count()?,
+            size: size.ok_or_else(|| needs("size = { min = 10, max = 25 }"))?,
+            up_to_pool: table.up_to_pool.unwrap_or(false),
+        },
         Adequate => {
             let criteria = table.criteria.filter(|criteria| !criteria.is_empty());
             Suites::Adequate {

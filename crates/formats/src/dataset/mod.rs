@@ -16,7 +16,7 @@ pub(crate) use files::part_named;
 pub use packed::packed_files;
 pub(crate) use read::{holds_dataset, read_with_warnings};
 pub use read::{read_dataset, read_stored_dataset};
-pub use write::dataset_files;
+pub use write::{dataset_files, stored_dataset_files};
 
 const FORMAT_VERSION: u32 = 1;
 const MANIFEST: &str = "dataset.toml";

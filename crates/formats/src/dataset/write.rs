@@ -1,7 +1,7 @@
 use suitelab_model::{Dataset, Error, Result};
 
 use super::manifest::Manifest;
-use super::{COST, FAULTS, KILLS, MANIFEST, TESTS, dense, details, sparse};
+use super::{COST, FAULTS, KILLS, MANIFEST, TESTS, dense, details, packed, sparse};
 use crate::Files;
 use crate::sheet::write_rows;
 
@@ -31,6 +31,12 @@ pub fn dataset_files(dataset: &Dataset) -> Result<Files> {
     }
     details::write(dataset, &mut files)?;
     Ok(files)
+}
+
+/// The copy that results keep, which [`read_stored_dataset`](super::read_stored_dataset) reads. A program that came
+/// packed stays so, as its tables can be hundreds of times as large.
+pub fn stored_dataset_files(dataset: &Dataset) -> Result<Files> {
+    packed::if_lossless(dataset).unwrap_or_else(|| dataset_files(dataset))
 }
 
 /// Where a sparse matrix keeps the order of its columns, and those that no test covers.

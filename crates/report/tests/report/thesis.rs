@@ -44,7 +44,24 @@ fn every_data_table_and_figure_has_a_counterpart() {
     assert_eq!(asked.filter(|number| number.contains('.')).collect::<BTreeSet<_>>(), listed(tables));
     let asked = studies.iter().flat_map(|study| &study.figures).filter_map(|it| it.get_ref().number.clone());
     assert_eq!(asked.filter(|number| number.contains('.')).collect::<BTreeSet<_>>(), listed(figures));
-    assert_eq!(studies.iter().flat_map(|study| &study.hypotheses).filter(|it| it.printed.is_some()).count(), 14);
+}
+
+#[test]
+fn the_real_programs_face_the_same_14_hypotheses_as_the_small_ones() {
+    let claims = |names: &[&str]| {
+        let mut claims = Vec::new();
+        for study in names.iter().map(|name| study(name)) {
+            for hypothesis in study.hypotheses.iter().filter(|it| it.printed.is_some()) {
+                let sides = hypothesis.labels().map(|label| (label, &study.technique(label).unwrap().configured));
+                let facts = (hypothesis.metric, &hypothesis.printed, study.paper.tails, Vec::from_iter(sides));
+                claims.push(format!("{} {facts:?}", hypothesis.name));
+            }
+        }
+        claims
+    };
+    let small = claims(&["chapter-4", "chapter-5", "chapter-6"]);
+    assert_eq!(small.len(), 14);
+    assert_eq!(claims(&["real-reduction", "real-prioritization"]), small);
 }
 
 #[test]

@@ -218,7 +218,7 @@ fn claims_tested_again_get_a_verdict_of_their_own_beside_the_first() {
     }
     let beside = text(&files, "tables/verdict-real-ones.md");
     let places =
-        ["Toys: seeded faults", "Real ones: seeded faults", "rules; 33.3 [", "**reversed"].map(|it| beside.find(it));
+        ["Toys: seeded faults", "Real ones: seeded faults", "rules; 33.3 ", "**reversed"].map(|it| beside.find(it));
     assert!(places[0].is_some() && places.is_sorted(), "{beside}");
 
     let page = text(&files, "index.html");

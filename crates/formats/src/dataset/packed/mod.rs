@@ -9,7 +9,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use serde::Deserialize;
-use suitelab_model::{Dataset, Error, Result};
+use suitelab_model::{Dataset, Error, MadeFrom, Result};
 
 use super::MANIFEST;
 use super::manifest::Manifest;
@@ -19,16 +19,33 @@ use contents::Contents;
 pub(super) const PACKED: &str = "packed.json.zst";
 const FORMAT_VERSION: u32 = 1;
 /// The highest level whose window every decoder accepts.
-const LEVEL: i32 = 19;
+const SMALLEST: i32 = 19;
+const FASTEST: i32 = 1;
 const MOST_BYTES: u64 = 4 << 30;
 
 /// The files of a small folder that can be published: all that techniques and scores read, and no source text.
 ///
 /// The provenance and the caveats stay as they are, in `dataset.toml`.
 pub fn packed_files(dataset: &Dataset) -> Result<Files> {
+    files(dataset, SMALLEST)
+}
+
+/// The packed files of a measured program that has nothing left to lose by packing.
+pub(super) fn if_lossless(dataset: &Dataset) -> Option<Result<Files>> {
+    if dataset.made_from != Some(MadeFrom::Program) || !dataset.details.sources.is_empty() {
+        return None;
+    }
+    let mut again = Contents::of(dataset).dataset().ok()?;
+    let mut manifest = Manifest::of(dataset);
+    again.imports = manifest.take_imports();
+    manifest.describe(&mut again);
+    (again == *dataset).then(|| files(dataset, FASTEST))
+}
+
+fn files(dataset: &Dataset, level: i32) -> Result<Files> {
     let json = serde_json::to_vec(&Contents::of(dataset)).map_err(Error::system)?;
     let compress = || -> io::Result<_> {
-        let mut compressor = zstd::bulk::Compressor::new(LEVEL)?;
+        let mut compressor = zstd::bulk::Compressor::new(level)?;
         compressor.include_checksum(true)?;
         compressor.compress(&json)
     };
