@@ -1,6 +1,6 @@
 //! The folder of one study's results: writing it, reading it, and drawing its report again.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -94,14 +94,15 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// Adds up the studies. Where there are several, each warning begins with its study's title.
+    /// Adds up the studies. Where there are several, each warning begins with the title of the first that has it.
     pub fn of(studies: &[Results]) -> Self {
-        let mut tally = Self::default();
+        let (mut tally, mut seen) = (Self::default(), HashSet::new());
         for results in studies {
             tally.trials += results.trials.len();
             tally.missing += results.trials.iter().filter(|trial| trial.kept.is_none()).count();
             let whose = if studies.len() > 1 { format!("{}: ", results.study.title) } else { String::new() };
-            tally.warnings.extend(warnings(results).into_iter().map(|warning| format!("{whose}{warning}")));
+            let new = warnings(results).into_iter().filter(|warning| seen.insert(warning.clone()));
+            tally.warnings.extend(new.map(|warning| format!("{whose}{warning}")));
         }
         tally
     }

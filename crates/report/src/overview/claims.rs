@@ -7,8 +7,7 @@ use suitelab_model::distinct;
 use suitelab_render::{Caption, Cell, Link, Section, Table};
 use suitelab_stats::{Direction, Size};
 
-use super::retest::Retested;
-use super::{Drawn, Index, sentences};
+use super::{Drawn, sentences};
 use crate::caveats::of_data;
 use crate::corrected::{Condition, Corrected, one_for_each_hypothesis};
 use crate::effects::{self, EFFECT};
@@ -85,17 +84,14 @@ impl<'a> Claims<'a> {
         studies.into_iter().flat_map(|study| &self.studies[study].results.subjects).collect()
     }
 
-    /// The sentences, the table and the figure.
-    pub(super) fn opening(&self, section: &mut Section, index: &Index, retests: &[&Retested]) {
+    /// The counts under each rule.
+    pub(super) fn headline(&self, section: &mut Section) {
         let (opening, items) = sentences::headline(self);
         section.paragraph(opening).list(items);
-        retests.iter().for_each(|retest| retest.headline(section));
-        if let Some(retest) = retests.first() {
-            section.paragraph(format!("Up to the list of contents, the rest is about the {}.", retest.names.first));
-        }
-        self.by_metric(section);
-        section.paragraphs(words::paragraphs(&index.description)).paragraphs(words::paragraphs(&index.terms));
+    }
 
+    /// The table and the figure.
+    pub(super) fn verdict(&self, section: &mut Section) {
         section.table(Caption::new(STEM, "The printed claims and their replication").text(self.legend()), self.table());
         let tests = self.as_written();
         let caption = Caption::new(STEM, "Our effects beside the printed ones").text(effects::forest_legend(&tests));

@@ -111,12 +111,9 @@ pub fn overview(index: &Index, studies: &[(String, Results)]) -> Result<Files> {
     if drawn.iter().any(|study| !study.results.outdated.is_empty()) {
         page.warning("An earlier release ran these studies. Run them again for today's designs, rules and defaults.");
     }
-    let mut opening = Section::untitled();
-    match &claims {
-        Some(claims) => claims.opening(&mut opening, index, &Vec::from_iter(retests.iter().flatten())),
-        None => _ = opening.paragraphs(words::paragraphs(&index.description)),
+    for section in opening(index, claims.as_ref(), &Vec::from_iter(retests.iter().flatten())) {
+        page.section(section);
     }
-    page.section(opening);
 
     let is_listed = |folder: &&String| index.parts.iter().any(|part| part.studies.contains(folder));
     let rest = studies.iter().map(|(folder, _)| folder).filter(|folder| !is_listed(folder)).cloned().collect();
@@ -129,6 +126,22 @@ pub fn overview(index: &Index, studies: &[(String, Results)]) -> Result<Files> {
         page.section(claims.method());
     }
     Ok(Files::from_iter(page.render()?))
+}
+
+/// The headlines, then the verdict. Where the claims are tested again, that gets a heading, as the retests have.
+fn opening(index: &Index, claims: Option<&Claims>, retests: &[&Retested]) -> Vec<Section> {
+    let mut top = Section::untitled();
+    claims.iter().for_each(|claims| claims.headline(&mut top));
+    retests.iter().for_each(|retest| retest.headline(&mut top));
+    top.paragraphs(words::paragraphs(&index.description));
+    let Some(claims) = claims else { return vec![top] };
+    top.paragraphs(words::paragraphs(&index.terms));
+
+    let heading = retests.first().map(|retest| format!("The claims on {}", retest.names.first));
+    let mut verdict = heading.map_or_else(Section::untitled, Section::new);
+    claims.by_metric(&mut verdict);
+    claims.verdict(&mut verdict);
+    vec![top, verdict]
 }
 
 fn section(

@@ -31,7 +31,7 @@ impl Retested<'_> {
     /// Its counts under each rule, for the top of the page.
     pub(super) fn headline(&self, section: &mut Section) {
         let opening = format!(
-            "That is on {} {}. We test the claims again on {} {}.",
+            "Those results are on {} {}. We test the claims again on {} {}.",
             self.first.subjects(),
             self.names.first,
             self.claims.subjects(),
