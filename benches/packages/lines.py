@@ -11,6 +11,7 @@ from measured import Dataset
 from patching import read, without_comments
 
 UNEXPLAINED = "unexplained"
+LABEL = re.compile(r"(case\b.*|\w+ *):")
 
 
 @dataclass(frozen=True)
@@ -80,12 +81,12 @@ def only_gcov_lists(source: list[str], line: int) -> str | None:
     bare = text.strip("{}; ")
     previous = next((above for above in reversed(source[: line - 1]) if above and not above.startswith("#")), ";")
     is_head = re.match(r"(\} *)?(if|else|for|while|do)\b", previous) and previous.endswith((")", "else", "do"))
-    if bare in ("", "else", "do", "try") or bare.endswith(":"):
+    if bare in ("", "else", "do", "try") or LABEL.fullmatch(bare):
         return "gcov: brace or label"
     if bare.replace(" ", "") in ("while(1)", "while(true)", "for(;;)"):
         return "gcov: constant condition"
     if text.startswith("static ") or re.fullmatch(r"(?!return|goto|delete|throw)[\w:<>, ]+ [\w\[\]]+;", text):
         return "gcov: declaration"
-    if not (previous.endswith((";", "{", "}", ":")) or is_head):
+    if not (previous.endswith((";", "{", "}")) or LABEL.fullmatch(previous) or is_head) or re.match(r"\} \w+ =", text):
         return "gcov: later line of a statement"
     return None

@@ -25,7 +25,7 @@ class Result:
     passes: dict[Test, bool] = field(default_factory=dict)
 
     def limit(self) -> float:
-        return 10 * self.seconds + 1 if self.passes else FIRST_RUN_SECONDS
+        return 10 * self.seconds + 0.2 if self.passes else FIRST_RUN_SECONDS
 
 
 # A job is the least that a runner can start. Each comes with its run on the original, which may be empty.
@@ -59,10 +59,10 @@ class CTest(Suite):
         return list(entries(root))
 
     def run(self, root: Path, jobs: Jobs) -> Jobs:
-        # One start of CTest has one timeout.
+        # One start of CTest has one timeout. It goes by the clock, so it needs room for load.
         by_timeout = defaultdict(list)
         for job, before in jobs.items():
-            by_timeout[2 ** math.ceil(math.log2(before.limit()))].append(job)
+            by_timeout[2 ** math.ceil(math.log2(before.limit() + 1))].append(job)
         results = {}
         for timeout, names in by_timeout.items():
             with tempfile.TemporaryDirectory() as folder:
