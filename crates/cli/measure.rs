@@ -7,18 +7,19 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::{Map, Value, json};
 use suitelab_formats::{Files, dataset_files};
-use suitelab_model::details::AuditCell;
+use suitelab_model::details::{AuditCell, Outcome};
 use suitelab_model::words::counted;
 use suitelab_model::{Dataset, Error, Matrix, Progress, Result};
 use suitelab_pipeline::Source;
-use suitelab_runner::SampleSize;
+use suitelab_runner::{ChangedLines, SampleSize};
 
 use crate::engine::EngineArguments;
 use crate::output::Output;
+use crate::select::read_diff;
 
 #[derive(Args)]
 pub(crate) struct Measure {
-    /// A folder with a subject.toml or a model.toml, or a C program in SIR's layout
+    /// A CMake or Meson project, a folder with a subject.toml or a model.toml, or a C program in SIR's layout
     subject: PathBuf,
     /// The dataset folder to write
     #[arg(long, value_name = "DATASET")]
@@ -29,6 +30,9 @@ pub(crate) struct Measure {
     /// Run a random sample of N mutants; 0 runs none
     #[arg(long, value_name = "N")]
     sample: Option<usize>,
+    /// Mutate only the lines that a patch adds or changes, or - for stdin; alone, those that git has not committed
+    #[arg(long, value_name = "PATCH")]
+    diff: Option<Option<PathBuf>>,
     #[command(flatten)]
     engine: EngineArguments,
 }
@@ -42,11 +46,18 @@ impl Measure {
         engine.options.audit = self.audit.map_or(0, NonZeroUsize::get);
         engine.options.sample = self.sample.map(SampleSize::Count);
         let source = Source::to_measure(&self.subject)?;
-        if (self.audit.is_some() || self.sample.is_some()) && matches!(source, Source::Model(_)) {
+        if (self.audit.is_some() || self.sample.is_some() || self.diff.is_some()) && matches!(source, Source::Model(_))
+        {
             return Err(Error::input("a model has no builds to audit, and no mutants to sample")
                 .in_file(&self.subject)
-                .help("leave out --audit and --sample"));
+                .help("leave out --audit, --sample and --diff"));
         }
+        let folder = if self.subject.is_dir() { self.subject.clone() } else { self.subject.with_file_name(".") };
+        engine.options.changed = match &self.diff {
+            Some(Some(patch)) => Some(ChangedLines::of(&read_diff(patch)?, &folder)?),
+            Some(None) => Some(ChangedLines::uncommitted(&folder).map_err(|error| error.in_file(&folder))?),
+            None => None,
+        };
         let dataset = source.load(&self.subject.to_string_lossy(), &engine, progress)?.dataset;
         dataset_files(&dataset)?.write_to(&self.out)?;
         let is_unaudited = self.audit.is_some() && dataset.details.audit.is_empty();
@@ -78,8 +89,9 @@ pub(crate) fn summary(dataset: &Dataset, folder: &Path) -> Output {
         dataset.criteria.iter().map(|(name, matrix)| (name.clone(), describe(name, "covered", matrix))).collect();
     let faults = dataset.faults.as_ref().map(|matrix| describe("faults", "detected", matrix));
     let mutants = dataset.kills.as_ref().map(|matrix| describe("mutants", "killed", matrix));
+    let reasons = reasons(dataset, &mut lines);
     let audit = audit(&dataset.details.audit, &mut lines);
-    let json = json!({
+    let mut json = json!({
         "dataset": folder.to_string_lossy(),
         "tests": dataset.tests.len(),
         "criteria": criteria,
@@ -87,10 +99,24 @@ pub(crate) fn summary(dataset: &Dataset, folder: &Path) -> Output {
         "mutants": mutants,
         "audit": audit,
     });
+    if let Some(reasons) = reasons {
+        json["kills"] = reasons;
+    }
     let skipped = dataset.details.skipped.iter();
     Output::new(lines, json)
         .with_warnings(skipped.map(|code| format!("{}:{}: not measured: {}", code.file, code.line, code.reason)))
         .with_warnings(dataset.caveats.clone())
+}
+
+/// Where every test judges itself, adds a line on why the killing runs fail, and returns its JSON.
+fn reasons(dataset: &Dataset, lines: &mut Vec<String>) -> Option<Value> {
+    dataset.kills.as_ref().filter(|_| dataset.provenance.contains_key("build"))?;
+    let cells = || dataset.details.mutant_outcomes.iter().flatten();
+    let count = |reasons: &[Outcome]| cells().filter(|outcome| reasons.contains(outcome)).count();
+    let [assertion, crash, limit] =
+        [&[Outcome::Different][..], &[Outcome::Crash], &[Outcome::OverBudget, Outcome::TimedOut]].map(count);
+    lines.push(format!("killing runs: {assertion} by an assertion, {crash} by a crash, {limit} by a limit"));
+    Some(json!({ "assertion": assertion, "crash": crash, "limit": limit }))
 }
 
 /// Adds the lines of an audit, if there was one, and returns its JSON.

@@ -1,7 +1,10 @@
 //! Progress bars on stderr, where that is a terminal.
 
+use std::io::{self, Write};
+
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use suitelab_model::Progress;
+use suitelab_runner::printable;
 
 pub(crate) struct Bars(ProgressBar);
 
@@ -26,5 +29,10 @@ impl Progress for Bars {
 
     fn advance(&self, steps: u64) {
         self.0.inc(steps);
+    }
+
+    fn tell(&self, line: &str) {
+        // A closed stderr must not end the work.
+        let _ = self.0.suspend(|| writeln!(io::stderr(), "{}", printable(line.as_bytes())));
     }
 }

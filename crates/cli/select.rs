@@ -35,7 +35,7 @@ impl Select {
     pub(crate) fn execute(&self) -> Result<Output> {
         let technique = self.technique.as_ref().map(|name| self.settings.configure(Task::Prioritize, name));
         let technique = technique.transpose()?;
-        let patch = self.patch()?;
+        let patch = read_diff(&self.diff)?;
         let scoring = match &technique {
             Some(technique) => self.settings.load(&self.suite, technique)?,
             None => self.suite.load(None)?,
@@ -77,13 +77,12 @@ impl Select {
         let output = output.with_key("notes", json!(affected.notes)).with_warnings(warnings);
         Ok(affected.notes.into_iter().fold(output, Output::with_aside))
     }
+}
 
-    fn patch(&self) -> Result<Patch> {
-        if self.diff == Path::new("-") {
-            return read_patch(std::io::stdin().lock(), Path::new("stdin"));
-        }
-        let file =
-            File::open(&self.diff).map_err(|error| unreadable(&self.diff, &error).help("check the path of --diff"))?;
-        read_patch(file, &self.diff)
+/// The patch that `--diff` names.
+pub(crate) fn read_diff(path: &Path) -> Result<Patch> {
+    if path == Path::new("-") {
+        return read_patch(std::io::stdin().lock(), Path::new("stdin"));
     }
+    read_patch(File::open(path).map_err(|error| unreadable(path, &error).help("check the path of --diff"))?, path)
 }

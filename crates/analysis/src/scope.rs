@@ -18,6 +18,10 @@ pub struct Scope {
     pub files: Vec<String>,
     /// Functions, with or without their classes, namespaces and template arguments. Empty means all.
     pub functions: Vec<String>,
+    /// Single files that are not measured, even if `files` has them.
+    pub unmeasured: BTreeSet<String>,
+    /// Single files that are not even parsed, as system headers are not.
+    pub hidden: BTreeSet<String>,
 }
 
 impl Scope {
@@ -39,7 +43,8 @@ impl Scope {
     }
 
     pub(crate) fn has_file(&self, file: &str) -> bool {
-        self.files.is_empty() || self.files.iter().any(|chosen| self.holds(chosen, file))
+        !self.unmeasured.contains(file)
+            && (self.files.is_empty() || self.files.iter().any(|chosen| self.holds(chosen, file)))
     }
 
     pub(crate) fn has_function(&self, name: &str) -> bool {
@@ -52,7 +57,7 @@ impl Scope {
 }
 
 /// Whether `chosen` is the file or a folder above it, by name or as a shell's pattern.
-pub(crate) fn is_chosen(file: &str, chosen: &str) -> bool {
+pub fn is_chosen(file: &str, chosen: &str) -> bool {
     let as_a_shell = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
     let fits = |pattern: Pattern| Path::new(file).ancestors().any(|path| pattern.matches_path_with(path, as_a_shell));
     Path::new(file).starts_with(chosen) || Pattern::new(chosen).is_ok_and(fits)

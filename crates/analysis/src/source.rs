@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
 use crate::extensions::hide_extensions;
+use crate::{Marker, Scope};
 
 /// A place in the original source.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -33,8 +34,9 @@ struct Line {
 
 impl SourceMap {
     /// Reads the line markers. Also returns the text for the parser: of the same length, with
-    /// directives and system headers blanked. Nothing in the `chosen` files and folders is a system header.
-    pub(crate) fn read(text: &str, root: &Path, chosen: &[String]) -> (Self, Vec<u8>) {
+    /// directives and system headers blanked. Nothing in the scope's `files` is a system header.
+    pub(crate) fn read(text: &str, scope: &Scope) -> (Self, Vec<u8>) {
+        let (root, chosen) = (&scope.root, &scope.files);
         // The root becomes the empty path, which every file starts with.
         let chosen: Vec<_> = chosen.iter().map(|file| relative(file, root)).filter(|file| !file.is_empty()).collect();
         let mut map = Self { files: vec![String::new()], lines: Vec::new() };
@@ -53,7 +55,9 @@ impl SourceMap {
                 next.file = map.file_index(relative(&marker.file, root));
                 next.number = marker.line;
                 // GCC also flags a user's file as a system file, around the expansion of a system macro.
-                if marker.system && marker.enters {
+                if scope.hidden.contains(&map.files[next.file]) {
+                    headers.insert(next.file);
+                } else if marker.system && marker.enters {
                     let is_chosen = chosen.iter().any(|own| crate::scope::is_chosen(&map.files[next.file], own));
                     if is_chosen { &mut adopted } else { &mut headers }.insert(next.file);
                 }
@@ -98,47 +102,14 @@ pub(crate) fn marked_files(text: &str) -> BTreeSet<String> {
     text.lines().filter_map(Marker::parse).map(|marker| marker.file).collect()
 }
 
-/// A line such as `# 12 "stack.h" 1 3`.
-struct Marker {
-    line: u32,
-    file: String,
-    enters: bool,
-    system: bool,
-}
-
-impl Marker {
-    fn parse(content: &str) -> Option<Self> {
-        let (line, rest) = content.strip_prefix("# ")?.split_once(" \"")?;
-        let (file, flags) = rest.rsplit_once('"')?;
-        let has = |flag| flags.split_whitespace().any(|found| found == flag);
-        Some(Self { line: line.parse().ok()?, file: unescape(file), enters: has("1"), system: has("3") })
-    }
-}
-
-/// Compilers write quotes and backslashes in a file's name with a backslash, and clang other bytes in octal.
-fn unescape(name: &str) -> String {
-    let mut bytes = Vec::new();
-    let mut rest = name.as_bytes();
-    loop {
-        let (byte, tail) = match rest {
-            [b'\\', a @ b'0'..=b'3', b @ b'0'..=b'7', c @ b'0'..=b'7', tail @ ..] => {
-                ((a - b'0') * 64 + (b - b'0') * 8 + (c - b'0'), tail)
-            }
-            [b'\\', byte, tail @ ..] | [byte, tail @ ..] => (*byte, tail),
-            [] => return String::from_utf8_lossy(&bytes).into_owned(),
-        };
-        bytes.push(byte);
-        rest = tail;
-    }
-}
-
 /// `file` without `.` and `..`, and without `root` in front.
 pub(crate) fn relative(file: &str, root: &Path) -> String {
-    let path = normal(Path::new(file));
-    path.strip_prefix(normal(root)).unwrap_or(&path).to_string_lossy().into_owned()
+    let path = normal_path(Path::new(file));
+    path.strip_prefix(normal_path(root)).unwrap_or(&path).to_string_lossy().into_owned()
 }
 
-fn normal(path: &Path) -> PathBuf {
+/// A path without `.`, and without `..` where a name stands before it.
+pub fn normal_path(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
     for component in path.components() {
         match component {
@@ -158,7 +129,7 @@ mod tests {
     fn headers_are_hidden_but_the_expansions_of_their_macros_are_not() {
         let text = "# 1 \"/p/./a.c\"\n# 1 \"/usr/x.h\" 1 3 4\nint hidden;\n# 2 \"/p/a.c\" 2\n\nint n =\n\
                     # 3 \"/p/a.c\" 3 4\n  (-1)\n# 3 \"/p/a.c\"\n;\n";
-        let (map, visible) = SourceMap::read(text, Path::new("/p"), &[]);
+        let (map, visible) = SourceMap::read(text, &Scope { root: "/p".into(), ..Scope::default() });
         let visible = String::from_utf8(visible).unwrap();
         assert_eq!(visible.split_whitespace().collect::<String>(), "intn=(-1);");
         let expansion = text.find("(-1)").unwrap();
@@ -169,13 +140,11 @@ mod tests {
     #[test]
     fn a_chosen_system_header_is_shown_without_those_that_it_includes() {
         let text = "# 1 \"/usr/x.h\" 1 3 4\n# 1 \"/usr/y.h\" 1 3 4\nint hidden;\n# 2 \"/usr/x.h\" 2 3 4\nint shown;\n";
-        let (map, visible) = SourceMap::read(text, Path::new("/p"), &["/usr/x.h".into(), ".".into()]);
+        let (map, visible) = SourceMap::read(
+            text,
+            &Scope { root: "/p".into(), files: vec!["/usr/x.h".into(), ".".into()], ..Scope::default() },
+        );
         assert_eq!(String::from_utf8(visible).unwrap().trim(), "int shown;");
         assert!(!map.is_system(text.find("shown").unwrap()));
-    }
-
-    #[test]
-    fn file_names_are_unescaped() {
-        assert_eq!(unescape(r#"caf\303\251 \"x\".c"#), "café \"x\".c");
     }
 }

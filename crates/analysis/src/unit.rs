@@ -66,7 +66,7 @@ pub struct Unit {
 impl Unit {
     /// Parses the output of `cc -E`. Code that cannot be understood is listed in [`Unit::skipped`].
     pub fn parse(preprocessed: String, language: Language, scope: &Scope) -> Result<Self> {
-        let (map, mut visible) = SourceMap::read(&preprocessed, &scope.root, &scope.files);
+        let (map, mut visible) = SourceMap::read(&preprocessed, scope);
         if language == Language::C {
             modernize(&mut visible, &preprocessed);
         }
@@ -155,7 +155,7 @@ impl Unit {
     }
 
     /// The files that a scope can choose: no system headers but the chosen ones.
-    pub(crate) fn own_files(&self) -> impl Iterator<Item = &str> {
+    pub fn own_files(&self) -> impl Iterator<Item = &str> {
         self.map.own_files()
     }
 

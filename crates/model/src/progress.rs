@@ -5,6 +5,9 @@ pub trait Progress: Sync {
 
     /// `steps` more steps of the current stage are done.
     fn advance(&self, steps: u64);
+
+    /// A line that the user should see while long work goes on.
+    fn tell(&self, _line: &str) {}
 }
 
 /// A [`Progress`] that shows nothing.

@@ -18,6 +18,14 @@ static int SL_NAME(unsigned first, unsigned count) {
 }
 ";
 
+/// As [`SELECTOR`], but `__sl_reach` marks the site, and may select one of its mutants.
+const REPORTING_SELECTOR: &str = "
+static int SL_NAME(unsigned first, unsigned count) {
+    if (!__sl_mutant && __sl_shared[first] != 1) __sl_reach(first, count);
+    return __sl_mutant - 1 - first < count;
+}
+";
+
 /// A constexpr function may call this, but the compiler cannot evaluate it. So a site whose value the compiler needs
 /// is an error that names the site, and its mutants are built singly, where they change that value too.
 const CONSTEXPR_SELECTOR: &str = "
@@ -34,6 +42,7 @@ pub(crate) struct Program {
     language: Language,
     needs_guards: bool,
     pub(crate) asks_for_lines: bool,
+    pub(crate) reports_reach: bool,
     pub(crate) steps: Steps,
     pub(crate) sites: Vec<Site>,
 }
@@ -41,7 +50,8 @@ pub(crate) struct Program {
 impl Program {
     pub(crate) fn new(unit: &Unit, sites: Vec<Site>) -> Self {
         let (language, needs_guards, asks_for_lines) = (unit.language(), unit.needs_guards(), unit.asks_for_lines());
-        Self { text: unit.text().into(), language, needs_guards, asks_for_lines, steps: Steps::of(unit), sites }
+        let (text, steps) = (unit.text().into(), Steps::of(unit));
+        Self { text, language, needs_guards, asks_for_lines, reports_reach: false, steps, sites }
     }
 
     pub(crate) fn with_sites(&self, sites: Vec<Site>) -> Self {
@@ -67,9 +77,13 @@ impl Program {
     /// A site without arms is left as it is, so every run marks its mutants at the start.
     fn prelude(&self, unmarked: &[Range<usize>]) -> String {
         let (linkage, same) = if self.language == Language::Cpp { ("extern \"C\"", SAME) } else { ("extern", "") };
+        let selector = match self.reports_reach {
+            true => format!(" {linkage} void __sl_reach(unsigned, unsigned);{REPORTING_SELECTOR}"),
+            false => SELECTOR.to_owned(),
+        };
         let selector = match self.needs_guards {
-            true => SELECTOR.replace("SL_NAME", "__sl_select") + CONSTEXPR_SELECTOR,
-            false => SELECTOR.replace("SL_NAME", "__sl_at"),
+            true => selector.replace("SL_NAME", "__sl_select") + CONSTEXPR_SELECTOR,
+            false => selector.replace("SL_NAME", "__sl_at"),
         };
         let marks: String = unmarked.iter().map(|site| format!("__sl_at({}, {}); ", site.start, site.len())).collect();
         format!(

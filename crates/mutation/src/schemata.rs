@@ -72,6 +72,12 @@ impl Schemata {
         self.name_mutants();
     }
 
+    /// Has the original call `void __sl_reach(unsigned first, unsigned count)` when it comes to a site whose first byte
+    /// is not 1. That function must set the site's bytes. It may also select one of the site's mutants from then on.
+    pub fn report_reach(&mut self) {
+        self.programs.iter_mut().for_each(|program| program.reports_reach = true);
+    }
+
     fn name_mutants(&mut self) {
         let mut counts = HashMap::new();
         for mutant in &mut self.mutants {

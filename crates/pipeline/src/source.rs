@@ -10,11 +10,13 @@ use suitelab_efsm::{MODEL_FILE, Model};
 use suitelab_experiment::{SourceEntry, SourceKey, Study, Subject, TraceSource};
 use suitelab_formats::read_dataset;
 use suitelab_model::{Dataset, Error, Progress, Result};
-use suitelab_runner::{Subject as Program, has_sir_layout, is_of_the_system};
+use suitelab_runner::{Subject as Program, build_file, has_sir_layout, is_of_the_system};
 
 use crate::Engine;
 
 const SUBJECT_FILE: &str = "subject.toml";
+/// These show a project whose build and tests suitelab cannot guess.
+const OTHER_BUILDS: [&str; 5] = ["Makefile", "makefile", "GNUmakefile", "configure", "configure.ac"];
 
 /// A source whose kind is known. Those that are quick to make hold their dataset already.
 #[derive(Clone, Debug)]
@@ -64,9 +66,13 @@ impl Source {
             [true, false] => program(),
             [false, true] => model(path),
             [true, true] => refuse("has both a subject.toml and a model.toml", "move one to a folder of its own"),
-            [false, false] if has_sir_layout(path) => program(),
+            [false, false] if has_sir_layout(path) || build_file(path).is_some() => program(),
+            [false, false] if OTHER_BUILDS.iter().any(|name| path.join(name).is_file()) => refuse(
+                "has no subject.toml to say how it is built",
+                "write one with three lines such as:\n    [project]\n    build = \"make tests\"\n    programs = [\"tests/*_test\"]",
+            ),
             [false, false] => refuse(
-                "has no subject.toml or model.toml",
+                "has no subject.toml or model.toml, and no CMakeLists.txt or meson.build",
                 "name a folder with one of them; in a study, a folder of matrices belongs in datasets = […]",
             ),
         }
@@ -122,6 +128,10 @@ impl Source {
         match self {
             Self::Program(path) => {
                 let program = Program::load(path)?;
+                if program.is_project() {
+                    // Its size is not known until it is built, but it outweighs any plain program.
+                    return Ok(u32::MAX.into());
+                }
                 let files: BTreeSet<&Path> = program.sources.iter().chain(&program.files).map(Path::new).collect();
                 let own = files.into_iter().filter(|file| !is_of_the_system(file));
                 Ok(own.map(|file| bytes(&program.dir.join(file))).sum::<u128>() * program.tests.len() as u128)

@@ -95,20 +95,20 @@ impl Contents {
 }
 
 #[derive(Default)]
-struct Message(Vec<u8>);
+pub(crate) struct Message(pub(crate) Vec<u8>);
 
 impl Message {
-    fn numbers(&mut self, numbers: impl IntoIterator<Item = u64>) {
+    pub(crate) fn numbers(&mut self, numbers: impl IntoIterator<Item = u64>) {
         self.0.extend(numbers.into_iter().flat_map(u64::to_ne_bytes));
     }
 
-    fn bytes(&mut self, bytes: &[u8]) {
+    pub(crate) fn bytes(&mut self, bytes: &[u8]) {
         self.numbers([bytes.len() as u64]);
         self.0.extend_from_slice(bytes);
         self.0.push(0);
     }
 
-    fn list(&mut self, words: impl IntoIterator<Item = impl AsRef<OsStr>>) {
+    pub(crate) fn list(&mut self, words: impl IntoIterator<Item = impl AsRef<OsStr>>) {
         let words: Vec<_> = words.into_iter().collect();
         self.numbers([words.len() as u64]);
         words.iter().for_each(|word| self.bytes(word.as_ref().as_encoded_bytes()));
@@ -148,6 +148,7 @@ pub(crate) fn decode(server: &Server<'_>, mut reply: &[u8]) -> Option<Vec<Run>> 
             temporary_digest,
             is_simple: is_simple != 0,
             peak_bytes,
+            is_skipped: false,
             output: output?,
             stderr: stderr?,
             log: log?,

@@ -19,6 +19,7 @@ use crate::exit_status::with_exit_status;
 use crate::linker::Linkage;
 use crate::namesakes::Namesakes;
 use crate::scratch::{build_folder, no_scratch};
+use crate::test_code::LeftOut;
 use crate::{Options, Subject};
 
 /// Old C does all this. Newer compilers call it an error, which `-w` does not silence.
@@ -51,6 +52,9 @@ pub(crate) struct Builder<'a> {
     pub(crate) log: &'a BuildLog,
     pub(crate) linkage: Linkage,
     pub(crate) namesakes: Namesakes,
+    /// What is measured. A plain subject's tests leave it once its [units](Self::units) are known.
+    pub(crate) scope: Scope,
+    pub(crate) left_out: LeftOut,
     /// What this subject's C needs beyond the compiler's defaults. Its own flags come later, and so override these.
     dialect: Vec<&'static str>,
     folder: TempDir,
@@ -67,10 +71,15 @@ impl<'a> Builder<'a> {
     ) -> Result<Self> {
         let (keep, is_kept) = (options.keep.as_deref(), options.keep.is_some());
         let (kit, folder) = (compiler.kit(keep)?, build_folder(keep, &subject.name, log)?);
-        let (linkage, namesakes, dialect, names) = Default::default();
-        let mut builder = Self { subject, compiler, kit, log, linkage, namesakes, dialect, folder, is_kept, names };
+        let (linkage, namesakes, left_out, dialect, names) = Default::default();
+        let (root, files, functions) = (subject.dir.clone(), subject.files.clone(), subject.functions.clone());
+        let scope = subject
+            .built()
+            .map_or(Scope { root, files, functions, ..Scope::default() }, |project| project.scope().clone());
+        let mut builder =
+            Self { subject, compiler, kit, log, linkage, namesakes, scope, left_out, dialect, folder, is_kept, names };
         // The default comes first, since C23 such as `auto x = 0.5` is also old C with another meaning.
-        let errors = if kit.defaults_to_c23 { builder.errors_in_c()? } else { 0 };
+        let errors = if kit.defaults_to_c23 && subject.project.is_none() { builder.errors_in_c()? } else { 0 };
         if errors > 0 {
             builder.dialect.push(BEFORE_C23);
             if builder.errors_in_c()? >= errors {
@@ -141,15 +150,22 @@ impl<'a> Builder<'a> {
     }
 
     /// The subject's sources, preprocessed and parsed.
-    pub(crate) fn units(&self) -> Result<Vec<Unit>> {
+    pub(crate) fn units(&mut self) -> Result<Vec<Unit>> {
         let parse = |source| self.parse(&self.subject.dir, source)?.map_err(|rejection| self.refuse(&rejection));
-        let units = in_order((0..self.subject.sources.len()).into_par_iter().map(parse))?;
-        let checked = self.scope(&self.subject.dir).check(&units);
-        checked.map(|()| units).map_err(|error| error.in_file(self.subject.dir.join("subject.toml")))
-    }
-
-    fn scope(&self, root: &Path) -> Scope {
-        Scope { root: root.to_owned(), files: self.subject.files.clone(), functions: self.subject.functions.clone() }
+        let units = match self.subject.built() {
+            Some(project) => project.units(),
+            None => in_order((0..self.subject.sources.len()).into_par_iter().map(parse))?,
+        };
+        self.scope.check(&units).map_err(|error| error.in_file(self.subject.dir.join("subject.toml")))?;
+        if self.subject.project.is_some() {
+            return Ok(units);
+        }
+        self.left_out = LeftOut::of(self.subject, &units);
+        self.scope = self.left_out.narrow(self.scope.clone(), &units);
+        if self.scope.unmeasured.is_empty() {
+            return Ok(units);
+        }
+        in_order(units.par_iter().map(|unit| Unit::parse(unit.text().to_owned(), unit.language(), &self.scope)))
     }
 
     /// Preprocesses and parses one source of the subject, or of a copy of it in `root`.
@@ -161,7 +177,7 @@ impl<'a> Builder<'a> {
             Ok(text) => to_text(&text),
             Err(rejection) => return Ok(Err(rejection)),
         };
-        Unit::parse(text, language, &self.scope(root)).map(Ok)
+        Unit::parse(text, language, &Scope { root: root.to_owned(), ..self.scope.clone() }).map(Ok)
     }
 
     /// Compiles a preprocessed text of the `unit`th source to an object file.
@@ -171,6 +187,9 @@ impl<'a> Builder<'a> {
 
     /// As [`Self::compile`], with `flags` after all others.
     pub(crate) fn compile_with(&self, text: &str, unit: usize, flags: &[&str]) -> Result<Verdict<PathBuf>> {
+        if let Some(project) = self.subject.built() {
+            return project.compile(text, unit, flags, self.log);
+        }
         let language = self.language(unit);
         let source = self.fresh_path().with_extension(if language == Language::C { "i" } else { "ii" });
         let object = source.with_extension("o");

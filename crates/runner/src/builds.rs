@@ -43,6 +43,8 @@ pub(crate) struct Originals {
     /// Within the schemata.
     pub(crate) runs: BTreeMap<usize, Run>,
     pub(crate) coverage: BTreeMap<usize, TestCoverage>,
+    /// The tests of a project that pass in another way from run to run.
+    pub(crate) varying: BTreeSet<usize>,
 }
 
 impl<'a> Builds<'a> {
@@ -76,7 +78,21 @@ impl<'a> Builds<'a> {
             })?;
             runs = self.runs(reference)?;
         }
-        let runs = reference.accept(runs);
+        let mut runs = reference.accept(runs);
+        let mut varying = BTreeSet::new();
+        // A plain subject's run is held to all its outputs. A project's can pass and yet take another way each time.
+        if self.builder.subject.project.is_some() {
+            let again = self.runs(reference)?;
+            for (test, again) in reference.accept(again) {
+                let Some(run) =
+                    runs.get_mut(&test).filter(|run| (run.steps, &run.shared) != (again.steps, &again.shared))
+                else {
+                    continue;
+                };
+                run.shared.iter_mut().zip(again.shared).for_each(|(mark, other)| *mark |= other);
+                varying.insert(test);
+            }
+        }
 
         let mut coverage = self.coverage(reference)?;
         if !coverage.suspects().is_empty() {
@@ -96,7 +112,7 @@ impl<'a> Builds<'a> {
         for code in self.skipped() {
             info!(subject, file = code.file, line = code.line, reason = code.reason, "left code out");
         }
-        Ok(Originals { runs, coverage })
+        Ok(Originals { runs, coverage, varying })
     }
 
     /// The code that had to do without probes or steps.

@@ -54,6 +54,21 @@ fn on_set_aside(dataset: &Dataset, set_aside: &[Aside]) -> Vec<String> {
     caveats
 }
 
+/// Names the tests whose coverage does not repeat. `varies` says that of each.
+pub(crate) fn on_varying(dataset: &mut Dataset, varies: impl Iterator<Item = bool>) {
+    let names: Vec<&String> =
+        dataset.tests.iter().zip(varies).filter(|(_, varies)| *varies).map(|(name, _)| name).collect();
+    dataset.caveats.extend((!names.is_empty()).then(|| {
+        format!(
+            "The code that {} of {} tests run differs from run to run, as with threads, clocks or random seeds: {}. \
+             Their coverage and cost are those of one run, and their kills may differ in another measurement.",
+            names.len(),
+            dataset.tests.len(),
+            some_of(&names)
+        )
+    }));
+}
+
 /// Names the tests that cover nothing, as one whose filter is misspelt does.
 fn on_idle_tests(dataset: &Dataset) -> Option<String> {
     let is_idle = |test: &usize| dataset.criteria.values().all(|matrix| matrix.row(*test).is_empty());

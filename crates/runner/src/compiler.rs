@@ -16,7 +16,8 @@ use crate::runtime::{DIRECT_CALLS, RUNTIME};
 use crate::scratch::{build_folder, end_with_this_process, no_scratch};
 
 /// These make undefined and unspecified behaviour the same in every build.
-const OPTIONAL_FLAGS: [&str; 4] = ["-fwrapv", "-ftrivial-auto-var-init=zero", "-ffp-contract=off", "-ferror-limit=0"];
+pub(crate) const OPTIONAL_FLAGS: [&str; 4] =
+    ["-fwrapv", "-ftrivial-auto-var-init=zero", "-ffp-contract=off", "-ferror-limit=0"];
 
 /// A static program forks faster. It would sort its unwind tables at its first exception, in each
 /// cell anew, so their registration is cut out and the linker sorts them.
@@ -109,9 +110,14 @@ impl Compiler {
     }
 
     pub(crate) fn command(&self) -> Command {
-        let mut command = Command::new(&self.words[0]);
+        Self::command_of(&self.words)
+    }
+
+    /// The command of a compiler with these words.
+    pub(crate) fn command_of(words: &[String]) -> Command {
+        let mut command = Command::new(&words[0]);
         // Its messages are parsed, so they must be in English.
-        command.args(&self.words[1..]).env("LC_ALL", "C").stdin(Stdio::null());
+        command.args(&words[1..]).env("LC_ALL", "C").stdin(Stdio::null());
         // Each faulty version is preprocessed anew, and must not differ from the original by its `__TIME__`.
         command.env("SOURCE_DATE_EPOCH", env::var_os("SOURCE_DATE_EPOCH").unwrap_or("0".into()));
         end_with_this_process(&mut command);
@@ -151,14 +157,13 @@ impl Compiler {
         fs::write(&source, code).map_err(no_scratch)?;
         let mut command = self.command();
         command.args([level, "-w", "-c", "-x", language_name(self.language)]).arg(&source).arg("-o").arg(&object);
-        match run(&self.log, &mut command)? {
-            Ok(_) => Ok(object),
-            Err(rejection) => {
-                Err(Error::system(format!("cannot compile suitelab's runtime:\n{}", rejection.excerpt()))
-                    .help("measuring needs Linux with glibc, and gcc or clang with the C library's headers"))
-            }
-        }
+        run(&self.log, &mut command)?.map(|_| object).map_err(|rejection| no_runtime(&rejection))
     }
+}
+
+pub(crate) fn no_runtime(rejection: &Rejection) -> Error {
+    Error::system(format!("cannot compile suitelab's runtime:\n{}", rejection.excerpt()))
+        .help("measuring needs Linux with glibc, and gcc or clang with the C library's headers")
 }
 
 /// What a compiler said when it refused a program.

@@ -15,10 +15,17 @@ pub(crate) fn describe(subject: &Subject, runs: &[&Run]) -> Dataset {
     let provenance = [("name", &*subject.name), ("description", &*subject.description)];
     dataset.made_from = Some(suitelab_model::MadeFrom::Program);
     dataset.provenance.extend(provenance.map(|(key, value)| (key.to_owned(), value.to_owned())));
-    dataset.attributes.insert("input".into(), subject.tests.iter().map(input).collect());
-    let outputs = runs.iter().map(|run| shorten(&String::from_utf8_lossy(&run.output)));
-    dataset.attributes.insert("output".into(), outputs.collect());
-    dataset.attributes.insert("status".into(), runs.iter().map(|run| status(run.ending)).collect());
+    if let Some(project) = subject.built() {
+        project.declare(&mut dataset);
+        for (name, value) in subject.tests.iter().flat_map(|test| &test.launch).flat_map(|launch| launch.attributes()) {
+            dataset.attributes.entry(name.into()).or_default().push(value);
+        }
+    } else {
+        dataset.attributes.insert("input".into(), subject.tests.iter().map(input).collect());
+        let outputs = runs.iter().map(|run| shorten(&String::from_utf8_lossy(&run.output)));
+        dataset.attributes.insert("output".into(), outputs.collect());
+        dataset.attributes.insert("status".into(), runs.iter().map(|run| status(run.ending)).collect());
+    }
     if subject.tests.iter().any(|test| !test.universe.is_empty()) {
         dataset.attributes.insert("universe".into(), subject.tests.iter().map(|test| test.universe.clone()).collect());
     }
@@ -56,6 +63,9 @@ fn status(ending: Ending) -> String {
 
 /// The arguments, stdin and the names of its own files, as far as the test has them.
 pub(crate) fn input(test: &Test) -> String {
+    if let Some(launch) = &test.launch {
+        return launch.command.clone();
+    }
     let files = test.files.iter().map(|(name, _)| format!("[{name}]")).collect::<Vec<_>>().join(" ");
     let args = test.args.iter().map(|arg| arg.to_string_lossy()).collect::<Vec<_>>().join(" ");
     let parts = [args, String::from_utf8_lossy(&test.stdin).trim_end().to_owned(), files];

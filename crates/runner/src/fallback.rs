@@ -122,7 +122,12 @@ impl Additions for Probing<'_> {
 
     fn build(&self, omitted: &BTreeSet<usize>) -> Result<Verdict<Self::Built>> {
         let probes = Probes::plan(&self.0.without(omitted));
-        let program = self.0.rebuilder.program(|unit| probes.source(unit), Some(&self.0.builder.kit.probes))?;
+        let (builder, rebuilder) = (self.0.builder, &self.0.rebuilder);
+        let program = match builder.subject.built() {
+            Some(project) => rebuilder
+                .program(|unit| probes.source_without_tables(unit), Some(&project.probes(&probes, builder.log)?)),
+            None => rebuilder.program(|unit| probes.source(unit), Some(&builder.kit.probes)),
+        }?;
         Ok(program.map(|program| (probes, program)))
     }
 

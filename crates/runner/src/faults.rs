@@ -109,6 +109,11 @@ fn faulty_units(
     let units = || -> Result<_> {
         let faulty = faulty_files(dir, fault)?;
         let content = |file: &Path| faulty.get(&dir.join(file).canonicalize().ok()?);
+        let is_faulty = |file: &PathBuf| file.is_relative() && content(file).is_some();
+        let units = (0..included.len()).filter(|&unit| included[unit].iter().any(is_faulty));
+        if let Some(project) = builder.subject.built() {
+            return project.faulty_units(&faulty, &units.collect::<Vec<_>>(), builder.log);
+        }
         let own: BTreeSet<&PathBuf> = included.iter().flatten().filter(|file| file.is_relative()).collect();
         // The copy lies deep enough that `../` stays inside it.
         let climb = |file: &&PathBuf| file.components().filter(|part| *part == Component::ParentDir).count();
@@ -122,8 +127,6 @@ fn faulty_units(
             let folders: BTreeSet<&Path> = own.iter().flat_map(|file| file.ancestors().skip(1)).collect();
             folders.iter().try_for_each(|at| link_rest(&dir.join(at), &root.join(at))).map_err(no_scratch)?;
         }
-        let is_faulty = |file: &PathBuf| file.is_relative() && content(file).is_some();
-        let units = (0..included.len()).filter(|&unit| included[unit].iter().any(is_faulty));
         units.map(|unit| Ok(builder.parse(&root, unit)?.map(|parsed| (unit, parsed)))).collect()
     };
     units().map_err(|error| about(builder.subject, fault, error))

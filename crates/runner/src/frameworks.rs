@@ -22,6 +22,12 @@ pub(crate) fn reports(headers: &[&Path]) -> Vec<&'static str> {
     included.flat_map(|(_, words)| *words).copied().collect()
 }
 
+/// Whether a run of a test program without a framework says that it has failed. A driver may also end with another
+/// status than 0 because it was given a bad input on purpose.
+pub(crate) fn has_failed(run: &Run) -> bool {
+    !run.passes() && has_reported(&["FAIL", ": Assertion "], run)
+}
+
 pub(crate) fn has_reported(reports: &[&str], run: &Run) -> bool {
     reports
         .iter()

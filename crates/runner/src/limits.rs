@@ -5,9 +5,13 @@ use crate::{Channels, Options, Subject, Test};
 
 const ORIGINAL_OUTPUT_BYTES: u64 = 64 << 20;
 const ORIGINAL_FORKS: u64 = 500;
+/// A project's test may be a script that starts a program for each of its checks.
+const PROJECT_FORKS: u64 = 100_000;
 /// A faulty version may take this many times the original's steps, output and time, and some more.
 const FACTOR: u64 = 10;
 const SPARE_STEPS: u64 = 10_000;
+/// A project's steps leave out its tests and libraries, so a sound run can be many times the original's.
+const PROJECT_SPARE_STEPS: u64 = 100_000;
 const SPARE_OUTPUT_BYTES: u64 = 10_000;
 /// Processes and memory cost the whole machine, so their budgets are tighter.
 const FORK_FACTOR: u64 = 2;
@@ -25,7 +29,7 @@ pub(crate) fn plain(subject: &Subject, test: &Test, options: &Options) -> Limits
         steps: u64::MAX,
         output_bytes: ORIGINAL_OUTPUT_BYTES,
         millis: test.conditions.timeout.unwrap_or(options.original_time).as_millis() as u64,
-        forks: ORIGINAL_FORKS,
+        forks: if subject.project.is_some() { PROJECT_FORKS } else { ORIGINAL_FORKS },
         memory_bytes: with_red_zones(subject, test.conditions.memory_bytes.unwrap_or(options.original_memory_bytes)),
     }
 }
@@ -45,7 +49,7 @@ pub(crate) fn budget(subject: &Subject, test: &Test, options: &Options, original
     // Rounding keeps a few pages more or less from changing the budget.
     let needed = (MEMORY_FACTOR * original.peak_bytes).next_power_of_two();
     Limits {
-        steps: FACTOR * original.steps + SPARE_STEPS,
+        steps: FACTOR * original.steps + if subject.project.is_some() { PROJECT_SPARE_STEPS } else { SPARE_STEPS },
         output_bytes: match test.oracle().meets(Channels::STDOUT) {
             true => FACTOR * original.output.len() as u64 + SPARE_OUTPUT_BYTES,
             false => ORIGINAL_OUTPUT_BYTES,
@@ -54,6 +58,7 @@ pub(crate) fn budget(subject: &Subject, test: &Test, options: &Options, original
         forks: FORK_FACTOR * original.forks + SPARE_FORKS,
         memory_bytes: match test.conditions.memory_bytes {
             Some(bytes) => with_red_zones(subject, bytes),
+            None if subject.project.is_some() => options.original_memory_bytes,
             None => with_red_zones(subject, options.memory_bytes).max(needed),
         },
     }

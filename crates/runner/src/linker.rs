@@ -25,6 +25,9 @@ pub(crate) struct Linkage {
 impl Builder<'_> {
     /// Links objects with the fork server into a program.
     pub(crate) fn link(&self, objects: &[PathBuf]) -> Result<Verdict<PathBuf>> {
+        if let Some(project) = self.subject.built() {
+            return project.link(objects, self.log);
+        }
         let program = self.fresh_path();
         let mut command = self.link_command(objects, self.linkage.is_static, &program);
         let mut verdict = run(self.log, &mut command)?;

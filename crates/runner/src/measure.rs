@@ -1,5 +1,6 @@
 //! From subjects to datasets.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -21,7 +22,7 @@ use crate::plain::Plain;
 use crate::reference::Reference;
 use crate::server::Server;
 use crate::variants::run_variants;
-use crate::{Aside, Fault, Ingredients, Options, Subject, caveats, failure_log};
+use crate::{Aside, Fault, Ingredients, Options, Subject, caveats, failure_log, project};
 
 /// A subject's dataset, with what is known beside it.
 #[derive(Clone, Debug)]
@@ -33,6 +34,7 @@ pub struct Measurement {
     pub ingredients: Ingredients,
     /// For a shard of a subject that has `equivalence`, the object code of each column of the kill matrix.
     pub(crate) object_codes: Vec<ObjectCode>,
+    pub(crate) is_of_a_project: bool,
 }
 
 /// Measures the subject in each folder: coverage, seeded faults and mutants.
@@ -54,10 +56,6 @@ pub fn measure_in_full(dirs: &[PathBuf], options: &Options, progress: &dyn Progr
 
     let missing = subjects.iter().zip(&found).filter(|(_, (_, stored))| stored.is_none());
     let tests: usize = missing.map(|(subject, _)| subject.tests.len()).sum();
-    if tests > 0 {
-        // A subject's builds count as much as its runs.
-        progress.start("measuring", 2 * tests as u64);
-    }
     let logs: Vec<BuildLog> = subjects.iter().map(|_| BuildLog::default()).collect();
     let finish = |(index, (entry, stored)): (usize, (Option<Entry>, _))| {
         let (subject, compiler) = (&subjects[index], &*compilers[index]);
@@ -69,9 +67,18 @@ pub fn measure_in_full(dirs: &[PathBuf], options: &Options, progress: &dyn Progr
                 measured
             }
         };
-        Ok(Measurement { dataset, ingredients: Ingredients::new(subject, compiler, inputs), object_codes })
+        let (ingredients, is_of_a_project) = (Ingredients::new(subject, compiler, inputs), subject.project.is_some());
+        Ok(Measurement { dataset, ingredients, object_codes, is_of_a_project })
     };
-    let results: Vec<Result<_>> = found.into_par_iter().enumerate().with_max_len(1).map(finish).collect();
+    // A project fills all threads by itself, and has stages of its own.
+    let (projects, plain): (Vec<_>, Vec<_>) =
+        found.into_iter().enumerate().partition(|(at, _)| subjects[*at].project.is_some());
+    let mut results: BTreeMap<usize, Result<_>> = projects.into_iter().map(|found| (found.0, finish(found))).collect();
+    if tests > 0 {
+        // A subject's builds count as much as its runs.
+        progress.start("measuring", 2 * tests as u64);
+    }
+    results.par_extend(plain.into_par_iter().with_max_len(1).map(|found| (found.0, finish(found))));
     // This stops at the first failure, so the log is that of the subject which the error is about.
     let with_log = |(index, result): (usize, Result<_>)| match (result, &options.log) {
         (Err(error), Some(path)) => {
@@ -80,13 +87,14 @@ pub fn measure_in_full(dirs: &[PathBuf], options: &Options, progress: &dyn Progr
         }
         (result, _) => result,
     };
-    results.into_iter().enumerate().map(with_log).collect()
+    results.into_iter().map(with_log).collect()
 }
 
 /// The subject in a folder, with the sample that the options ask for.
 pub(crate) fn load(dir: &Path, options: &Options) -> Result<Subject> {
     let mut subject = Subject::load(dir)?;
     subject.mutants.sample = options.sample.or(subject.mutants.sample);
+    subject.changed.clone_from(&options.changed);
     for Aside { entry, .. } in &subject.set_aside {
         info!(subject = subject.name, name = entry.name, reason = entry.reason, "set aside what cannot be read");
     }
@@ -95,7 +103,8 @@ pub(crate) fn load(dir: &Path, options: &Options) -> Result<Subject> {
 
 /// The subject's place in the cache, and the measurement there if it can be used.
 fn look_up(subject: &Subject, compiler: &Compiler, options: &Options) -> (Option<Entry>, Option<Measured>) {
-    let Some(cache) = &options.cache else { return (None, None) };
+    // A project's build and tests can read any file of the machine, so nothing shows that a result still holds.
+    let Some(cache) = options.cache.as_ref().filter(|_| subject.project.is_none()) else { return (None, None) };
     let entry = Entry::new(cache, subject, compiler, options);
     if options.keep.is_some() {
         info!(subject = subject.name, "passing over the cache, as there must be a build folder to keep");
@@ -126,21 +135,26 @@ fn measure_subject(
     log: &BuildLog,
     progress: &dyn Progress,
 ) -> Result<Measured> {
+    let (digest, subject) = (subject.digest(), &project::prepare(subject, compiler, options, log, progress)?);
+    let stage = |name: &str| subject.built().into_iter().for_each(|_| progress.start(name, 1));
+    // A plain subject's progress is one stage, which it shares with others.
+    let advance = |tests: usize| progress.advance(if subject.project.is_some() { 0 } else { tests as u64 });
+    stage("building the probes and the mutants");
     let mut builder = Builder::new(subject, compiler, options, log)?;
     let (plain, mut inputs) = Plain::build(&mut builder)?;
     let mut reference = Reference::new(subject, options, &plain)?;
     reference.check_any_is_left()?;
 
     let mut builds = Builds::new(&builder, &plain)?;
-    progress.advance(subject.tests.len() as u64);
+    advance(subject.tests.len());
+    stage("measuring the coverage");
 
     reference.screen()?;
     reference.check_any_is_left()?;
     inputs.add(&subject.dir, reference.inputs.iter().cloned());
     inputs.has_gaps |= reference.is_blind;
-    let options =
-        &Options { inputs: (!inputs.has_gaps).then(|| (subject.digest(), inputs.digest())), ..options.clone() };
-    let Originals { runs, mut coverage } = builds.check(&mut reference)?;
+    let options = &Options { inputs: (!inputs.has_gaps).then(|| (digest, inputs.digest())), ..options.clone() };
+    let Originals { runs, mut coverage, varying } = builds.check(&mut reference)?;
     let skipped: Vec<_> = builds.skipped().collect();
     let (probes, Counted { units, baseline, mutants, faults }) = (builds.probed.probes, builds.counted);
     let mut mutants = mutants.of_shard(options.shard);
@@ -149,7 +163,10 @@ fn measure_subject(
     let original = Server { shared_bytes: mutants.list.len(), ..Server::new(&schemata, subject, options) };
     let judging = Judging { options, original, runs: &runs };
     let (tests, valid) = (reference.kept(), Vec::from_iter(mutants.valid()));
-    progress.advance((subject.tests.len() - tests.len()) as u64);
+    advance(subject.tests.len() - tests.len());
+    if subject.project.is_some() {
+        project::announce(subject, &judging.oracle(&reference.subject_with(&tests), &tests), &mutants, progress)?;
+    }
     info!(
         subject = subject.name,
         tests = tests.len(),
@@ -176,6 +193,8 @@ fn measure_subject(
         kept.iter().filter_map(|test| rows.remove(test)).unzip();
     let mut dataset = describe(subject, &oracle.runs);
     reference.record(&mut dataset);
+    builder.left_out.declare(&builder.scope, &mut dataset);
+    caveats::on_varying(&mut dataset, kept.iter().map(|test| varying.contains(test)));
     probes.assemble(&kept.iter().filter_map(|test| coverage.remove(test)).collect::<Vec<_>>(), &mut dataset);
     dataset.details.skipped.extend(skipped);
     let names = faults.kept.iter().map(|fault| fault.name.clone()).collect();
@@ -196,6 +215,9 @@ fn measure_subject(
     let set_aside = subject.set_aside.iter().cloned().chain(reference.tests_set_aside()).chain(faults.set_aside);
     caveats::add_to(&mut dataset, set_aside.collect());
     info!(subject = subject.name, tests = dataset.tests.len(), set_aside = dataset.details.set_aside.len(), "measured");
+    if subject.project.is_some() {
+        Checkpoints::clear(subject, options);
+    }
     Ok(Measured { dataset, object_codes, inputs })
 }
 

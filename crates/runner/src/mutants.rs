@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use suitelab_analysis::Unit;
 use suitelab_model::details::{Mutant, MutantStatus, Outcome};
+use suitelab_model::words::counted;
 use suitelab_model::{Dataset, Progress, Result, Seed};
 use suitelab_mutation::Schemata;
 use tracing::info;
@@ -48,6 +49,13 @@ impl Mutants {
         let mut all = Schemata::plan(units, &subject.operators)
             .map_err(|error| error.at(&subject.manifest, line_of_key(&subject.manifest, "operators")))?;
         all.locate(units, |file| fs::read(subject.dir.join(file)).ok());
+        if subject.project.is_some() {
+            all.report_reach();
+        }
+        if let Some(changed) = &subject.changed {
+            let is_changed = |index: &usize| changed.hold(&all.mutants()[*index].file, all.mutants()[*index].line);
+            all = all.subset(&(0..all.mutants().len()).filter(is_changed).collect());
+        }
         let generated = all.mutants().len();
         let wanted = subject.mutants.sample.map_or(generated, |size| size.of(generated));
         if wanted == generated {
@@ -127,6 +135,10 @@ impl Mutants {
     /// Says in the dataset that these are a sample, unless they are all.
     pub(crate) fn declare_sample(&self, subject: &Subject, dataset: &mut Dataset) {
         let (generated, drawn, seed) = (self.generated.len(), self.list.len() - self.spare.len(), subject.mutants.seed);
+        if subject.changed.is_some() {
+            let count = counted(generated, "mutant");
+            dataset.caveats.push(format!("Only the changed lines are mutated, and they have {count}."));
+        }
         if drawn == generated {
             return;
         }
@@ -166,8 +178,15 @@ impl Mutants {
         self.apart.get(&index).map_or(in_schemata, Variant::selection)
     }
 
+    /// The selectors of those of some mutants that are in the schemata and that a test reaches.
+    pub(crate) fn selectors(&self, oracle: &Oracle<'_>, chosen: &[usize], test: usize) -> Vec<u32> {
+        let reached =
+            chosen.iter().filter(|&&index| oracle.runs[test].shared[index] != 0 && !self.apart.contains_key(&index));
+        reached.map(|&index| self.selection(index).selector).collect()
+    }
+
     /// Runs some valid mutants. The result has a row for each test, with a cell for each of them. Progress advances by
-    /// one step for each test.
+    /// one step for each test, or in a project for each of their [selectors](Self::selectors).
     pub(crate) fn run(
         &self,
         oracle: &Oracle<'_>,
@@ -175,12 +194,8 @@ impl Mutants {
         progress: &dyn Progress,
     ) -> Result<Vec<Vec<Outcome>>> {
         let is_reached = |test: usize, index: usize| oracle.runs[test].shared[index] != 0;
-        let (outside, inside): (Vec<usize>, Vec<usize>) =
-            chosen.iter().partition(|index| self.apart.contains_key(index));
-        let selectors = |test| {
-            let reached = inside.iter().filter(|&&index| is_reached(test, index));
-            reached.map(|&index| self.selection(index).selector).collect()
-        };
+        let outside: Vec<usize> = chosen.iter().copied().filter(|index| self.apart.contains_key(index)).collect();
+        let selectors = |test| self.selectors(oracle, chosen, test);
         let variants: Vec<&Variant> = outside.iter().map(|index| &self.apart[index]).collect();
         let (together, apart) = rayon::join(
             || oracle.judge(&self.program, self.list.len(), selectors, |tests| progress.advance(tests as u64)),

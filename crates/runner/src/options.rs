@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::{SampleSize, failure_log};
+use crate::{ChangedLines, SampleSize, failure_log};
 
 /// How to measure.
 #[derive(Clone, Debug)]
@@ -30,6 +30,8 @@ pub struct Options {
     pub private_tmp: bool,
     /// How many mutants to draw, in place of the subjects' own settings.
     pub sample: Option<SampleSize>,
+    /// With this, only the mutants on these lines are generated.
+    pub changed: Option<ChangedLines>,
     /// Whether cells may share a process whose memory is restored between them, instead of one fork each.
     pub in_place: bool,
     /// How many mutants to build and run alone as well, to check the kill matrix. See `Details::audit`.
@@ -52,6 +54,7 @@ impl Default for Options {
             memory_bytes: 256 << 20,
             private_tmp: true,
             sample: None,
+            changed: None,
             in_place: true,
             audit: 0,
             shard: None,

@@ -17,6 +17,8 @@ use crate::{Channels, Options, Subject, Test, limits};
 
 /// A batch is long enough to pay for starting its server, and short enough to share among threads.
 pub(crate) const BATCH_CELLS: usize = 5000;
+/// A project's cells take longer, so one test's are divided.
+pub(crate) const PROJECT_BATCH_CELLS: usize = 64;
 /// With fewer cells than this, a test that can ask the kernel for a time or a random number must kill three times.
 const FEW_CELLS: usize = 100;
 /// A test that may be flaky runs this often on the original, or for about this long.
@@ -48,13 +50,14 @@ impl<'a> Oracle<'a> {
         self.unsteady.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner())
     }
 
-    /// Runs each test on the versions of `program` that `selectors` gives for it.
+    /// Runs each test on the versions of `program` that `selectors` gives for it. `done` is told of tests, or in a
+    /// project of cells.
     pub(crate) fn judge(
         &self,
         program: &Path,
         shared_bytes: usize,
         selectors: impl Fn(usize) -> Vec<u32>,
-        tests_done: impl Fn(usize) + Sync,
+        done: impl Fn(usize) + Sync,
     ) -> Result<Vec<Vec<Outcome>>> {
         let checkpoints = Checkpoints::new(self.subject, self.options, program)?;
         let jobs: Vec<Job<'_>> = (0..self.runs.len()).map(|test| self.job(test, selectors(test))).collect();
@@ -64,17 +67,34 @@ impl<'a> Oracle<'a> {
         let server =
             Server { shared_bytes, full: false, in_place: usual.in_place && jobs.iter().any(has_original), ..usual };
         let size = BATCH_CELLS.div_ceil(widest + 1);
-        let batches = jobs.par_chunks(size).enumerate().with_max_len(1).map(|(index, batch)| {
-            let run = || self.judge_batch(server, index * size, batch);
+        let part = |test| move |cells: &[u32]| (test, self.job(test, cells.to_vec()));
+        let parts =
+            jobs.iter().enumerate().flat_map(|(test, job)| job.selectors.chunks(PROJECT_BATCH_CELLS).map(part(test)));
+        let parts: Option<Vec<_>> = self.subject.project.is_some().then(|| parts.collect());
+        // Each with its first test, and with the progress that it makes.
+        let batches: Vec<(usize, &[Job<'_>], usize)> = match &parts {
+            Some(parts) => {
+                parts.iter().map(|(test, job)| (*test, std::slice::from_ref(job), job.selectors.len())).collect()
+            }
+            None => jobs.chunks(size).enumerate().map(|(index, batch)| (index * size, batch, batch.len())).collect(),
+        };
+        let batches = batches.into_par_iter().with_max_len(1).map(|(first, batch, steps)| {
+            let run = || self.judge_batch(server, first, batch);
             let outcomes = match &checkpoints {
                 Some(checkpoints) => checkpoints.resume(batch, run),
                 None => run().map(|(outcomes, _)| outcomes),
             };
-            tests_done(batch.len());
+            done(steps);
             outcomes
         });
         let mut outcomes = in_order(batches)?.into_iter().flatten();
         Ok(jobs.iter().map(|job| outcomes.by_ref().take(job.selectors.len()).collect()).collect())
+    }
+
+    /// Runs some cells of one test as [`Self::judge`] would, and keeps nothing.
+    pub(crate) fn try_out(&self, program: &Path, shared_bytes: usize, test: usize, selectors: Vec<u32>) -> Result<()> {
+        let server = Server { shared_bytes, full: false, ..Server::new(program, self.subject, self.options) };
+        self.judge_batch(server, test, &[self.job(test, selectors)]).map(drop)
     }
 
     /// A further run of one cell, [to be shown](Server::show).
@@ -147,7 +167,7 @@ impl<'a> Oracle<'a> {
         if killing.iter().all(Vec::is_empty) {
             return Ok(());
         }
-        let repeated = self.run(server, first, killing.into_iter(), suspects)?;
+        let repeated = self.run(Server { confirms: true, ..server }, first, killing.into_iter(), suspects)?;
         for ((test, row), repeated) in (first..).zip(rows).zip(repeated) {
             for (cell, again) in row.iter_mut().filter(|cell| cell.1.detects()).zip(repeated) {
                 if cell.0 != again.0 {

@@ -17,6 +17,8 @@ pub(crate) struct Plain {
     pub(crate) units: Vec<Unit>,
     /// The files of each unit.
     pub(crate) included: Vec<BTreeSet<PathBuf>>,
+    /// Whether its `main` is in test code.
+    pub(crate) is_unit_test: bool,
 }
 
 impl Plain {
@@ -27,9 +29,15 @@ impl Plain {
         let units = builder.units()?;
         let real_files = |unit: &Unit| unit.files().filter(|file| subject.dir.join(file).is_file()).collect();
         let included: Vec<BTreeSet<PathBuf>> = units.iter().map(real_files).collect();
+        let is_unit_test = builder.left_out.hold_main(&units);
+        if let Some(project) = subject.built() {
+            let inputs =
+                Inputs::read(&subject.dir, included.iter().flatten().filter(|file| file.is_absolute()).cloned());
+            return Ok((Self { program: project.plain.clone(), units, included, is_unit_test }, inputs));
+        }
         let read = files_read(builder, &included)?;
         let (program, inputs) = Inputs::with_plain_build(builder, &units, &read)?;
         builder.log.name_program("The plain build", &program);
-        Ok((Self { program, units, included }, inputs))
+        Ok((Self { program, units, included, is_unit_test }, inputs))
     }
 }

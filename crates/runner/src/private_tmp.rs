@@ -44,7 +44,7 @@ fn words(test: &Test) -> impl Iterator<Item = String> {
 }
 
 /// The entries of `folder` that paths in a text lead through, as in `-o/tmp/out` and `/tmp/a:/tmp/b`.
-fn entries(text: &str, folder: &str) -> Vec<String> {
+pub(crate) fn entries(text: &str, folder: &str) -> Vec<String> {
     let paths = text.split(folder).skip(1).filter_map(|rest| rest.strip_prefix('/'));
     let names = paths.filter_map(|path| path.split(['/', ':', ',', '"']).next());
     names.filter(|name| !["", ".", "..", WORK].contains(name)).map(str::to_owned).collect()

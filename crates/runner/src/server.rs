@@ -92,6 +92,8 @@ pub(crate) struct Run {
     pub(crate) is_simple: bool,
     /// The most memory that one of its processes had, if it was watched.
     pub(crate) peak_bytes: u64,
+    /// Whether a project's runner would count it as skipped.
+    pub(crate) is_skipped: bool,
     /// This and what follows are empty unless the batch is `full`.
     pub(crate) output: Vec<u8>,
     /// Only its end, unless the batch is `whole`.
@@ -126,6 +128,30 @@ impl Entry {
 }
 
 impl Run {
+    /// A run of a project's test, of which only the verdict counts.
+    pub(crate) fn of_a_project(ending: Ending) -> Self {
+        let [steps, millis, forks, stderr_digest, files_digest, temporary_digest, peak_bytes] = [0; 7];
+        let (output, stderr, log, shared, entries) = Default::default();
+        Self {
+            ending,
+            steps,
+            millis,
+            forks,
+            matches: true,
+            stderr_digest,
+            files_digest,
+            temporary_digest,
+            is_simple: true,
+            peak_bytes,
+            is_skipped: false,
+            output,
+            stderr,
+            log,
+            shared,
+            entries,
+        }
+    }
+
     pub(crate) fn passes(&self) -> bool {
         self.ending == Ending::Exited(0)
     }
@@ -141,8 +167,10 @@ pub(crate) struct Server<'a> {
     pub(crate) full: bool,
     /// Whether they also bring back all of stderr and their files. See [`Self::show`].
     pub(crate) whole: bool,
-    /// Whether cells may share a process, whose memory is restored between them.
+    /// Whether cells may share a process, whose memory is restored between them. A project's may share their beginning.
     pub(crate) in_place: bool,
+    /// Whether the cells have killed before, and must now show that this shortcut is not the cause.
+    pub(crate) confirms: bool,
     /// Whether the stack, the heap and the libraries lie elsewhere than usual.
     pub(crate) moved: bool,
     /// Whether a sanitizer writes its report, and so does not show in the run's ending.
@@ -164,6 +192,7 @@ impl<'a> Server<'a> {
             whole: false,
             // A sanitizer's shadow memory is too large to restore.
             in_place: options.in_place && !subject.sanitize,
+            confirms: false,
             moved: false,
             lets_sanitizer_report: false,
             watched: false,
@@ -186,6 +215,8 @@ impl<'a> Server<'a> {
         let cells: usize = jobs.iter().map(|job| job.selectors.len()).sum();
         if cells == 0 {
             return Ok(Vec::new());
+        } else if let Some(project) = self.subject.built() {
+            return project.run(self, jobs);
         }
         let mut input = tempfile::tempfile().map_err(no_scratch)?;
         input.write_all(&batch::encode(self, jobs)).map_err(no_scratch)?;
@@ -245,7 +276,8 @@ mod tests {
         let compiler = Compilers::default().find(&subject).unwrap();
         let log = BuildLog::default();
         let mut builder = Builder::new(&subject, &compiler, &Options::default(), &log).unwrap();
-        let program = builder.plain(&builder.units().unwrap()).unwrap();
+        let units = builder.units().unwrap();
+        let program = builder.plain(&units).unwrap();
         let limits = Limits { steps: 1, output_bytes: 10_000, millis: 10_000, forks: 0, memory_bytes: 1 << 28 };
         let job = |test| Job { test, limits, expected: &[], selectors: vec![0] };
         let jobs: Vec<Job<'_>> = subject.tests.iter().map(job).collect();

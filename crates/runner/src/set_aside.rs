@@ -23,6 +23,9 @@ pub(crate) enum Cause {
     Unexpected,
     /// The original fails its verdict.
     Fails,
+    /// A project's runner would not run it.
+    Disabled,
+    Skipped,
     /// An instrumented build differs from the plain one.
     Disagreement,
     /// A line of the universe, or a faulty version.

@@ -37,7 +37,12 @@ impl ShardKills {
             }
         }
         let outcomes = std::mem::take(&mut dataset.details.mutant_outcomes);
-        Self { common: blake3::hash(format!("{dataset:?}").as_bytes()).to_string(), columns, outcomes, pruned }
+        let common = match measurement.is_of_a_project {
+            // Its coverage and costs need not repeat.
+            true => format!("{:?}", (&dataset.tests, &dataset.details.mutants, &dataset.details.faults)),
+            false => format!("{dataset:?}"),
+        };
+        Self { common: blake3::hash(common.as_bytes()).to_string(), columns, outcomes, pruned }
     }
 
     /// Whether both saw the same tests, coverage, faults and list of mutants.

@@ -79,8 +79,7 @@ impl<'a> Baseline<'a> {
     /// `uncounted` has marked the `units`.
     pub(crate) fn new(builder: &'a Builder<'a>, units: &[Unit], uncounted: Uncounted) -> Result<Self> {
         // `files` may name system headers, whose functions the default scope would hide.
-        let scope =
-            Scope { root: builder.subject.dir.clone(), files: builder.subject.files.clone(), ..Scope::default() };
+        let scope = Scope { functions: Vec::new(), ..builder.scope.clone() };
         let parse = |unit: &Unit| {
             Unit::parse(with_steps(unit), unit.language(), &scope).map(|parsed| parsed.in_dialect(unit.dialect()))
         };

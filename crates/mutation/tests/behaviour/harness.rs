@@ -39,7 +39,7 @@ impl Subject {
         let mut subject = Self { dir: TempDir::new().unwrap(), compiler, language, units: Vec::new() };
         let root = subject.dir.path().to_owned();
         files.iter().for_each(|(name, text)| fs::write(root.join(name), text).unwrap());
-        let scope = Scope { root, files: Vec::new(), functions: functions.iter().map(|&name| name.into()).collect() };
+        let scope = Scope { root, functions: functions.iter().map(|&name| name.into()).collect(), ..Scope::default() };
         for (name, _) in files.iter().filter(|(name, _)| !name.ends_with(".h")) {
             let text = subject.compile(&["-E", name]).unwrap();
             subject.units.push(Unit::parse(text, language, &scope).unwrap());

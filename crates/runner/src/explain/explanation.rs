@@ -120,7 +120,7 @@ impl Invocation {
         let fixtures = test.fixtures.files.iter().filter(|(_, content)| !content.is_folder());
         let own = test.files.iter().map(|(name, _)| test.in_cwd(name));
         Self {
-            command: words.join(" "),
+            command: test.launch.as_ref().map_or_else(|| words.join(" "), |launch| launch.command.clone()),
             stdin: test.stdin.clone(),
             cwd: test.conditions.cwd.clone().unwrap_or_default(),
             files: own.chain(fixtures.map(|(path, _)| path.clone())).collect(),

@@ -13,7 +13,7 @@ mod version;
 use std::path::Path;
 
 use suitelab_model::details::{Outcome, SetAsideKind};
-use suitelab_model::{Error, Result, canonical_name};
+use suitelab_model::{Error, Result, Silent, canonical_name};
 use tracing::info;
 
 pub use self::explanation::{Change, Explanation, FileLeft, Finding, Invocation, Observed, Runs, TestOracle};
@@ -30,12 +30,14 @@ use crate::oracle::judge;
 use crate::plain::Plain;
 use crate::reference::Reference;
 use crate::server::Server;
-use crate::{Channels, Options, Subject};
+use crate::{Channels, Options, project};
 
 /// Runs the named test of the subject in `dir` on the original, and on the named mutant or seeded fault if there is
 /// one. The outcome is the one that [`measure`](crate::measure) gives with these options. The cache is not used.
 pub fn explain(dir: &Path, test: &str, mutant: Option<&str>, options: &Options) -> Result<Explanation> {
-    let subject = &load(dir, options)?;
+    let subject = load(dir, options)?;
+    let (compiler, log) = (Compilers::default().find(&subject)?, BuildLog::default());
+    let subject = &project::prepare(&subject, &compiler, options, &log, &Silent)?;
     let unreadable =
         || subject.set_aside.iter().map(|aside| &aside.entry).filter(|entry| entry.kind == SetAsideKind::Test);
     let names: Vec<&str> =
@@ -45,7 +47,7 @@ pub fn explain(dir: &Path, test: &str, mutant: Option<&str>, options: &Options) 
         let finding = Finding::TestSetAside { reason: entry.reason.clone() };
         return Ok(Explanation { universe: entry.universe.clone(), ..Explanation::new(&entry.name, finding) });
     }
-    explain_test(subject, index, mutant, options)
+    explain_test(Builder::new(subject, &compiler, options, &log)?, index, mutant, options)
 }
 
 /// Where a typed name stands among names, also if its accents are spelled in another way.
@@ -54,9 +56,8 @@ fn position(names: &[&str], typed: &str) -> Option<usize> {
     exact.or_else(|| names.iter().position(|name| canonical_name(name) == canonical_name(typed)))
 }
 
-fn explain_test(subject: &Subject, test: usize, mutant: Option<&str>, options: &Options) -> Result<Explanation> {
-    let (compiler, log) = (Compilers::default().find(subject)?, BuildLog::default());
-    let mut builder = Builder::new(subject, &compiler, options, &log)?;
+fn explain_test(mut builder: Builder<'_>, test: usize, mutant: Option<&str>, options: &Options) -> Result<Explanation> {
+    let subject = builder.subject;
     let (plain, _) = Plain::build(&mut builder)?;
     let mut reference = Reference::new(subject, options, &plain)?;
     let mut builds = Builds::new(&builder, &plain)?;

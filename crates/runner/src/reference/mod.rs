@@ -51,7 +51,9 @@ impl<'a> Reference<'a> {
         let headers: Vec<&Path> = plain.included.iter().flatten().map(PathBuf::as_path).collect();
         let reports = frameworks::reports(&headers);
         for (&test, run) in &new.runs {
-            let usual = if frameworks::has_reported(&reports, run) { Channels::VERDICT } else { Channels::OUTPUTS };
+            let is_judged =
+                frameworks::has_reported(&reports, run) || (plain.is_unit_test && frameworks::has_failed(run));
+            let usual = if is_judged { Channels::VERDICT } else { Channels::OUTPUTS };
             new.tests[test].conditions.oracle.get_or_insert(usual);
         }
         Ok(new)

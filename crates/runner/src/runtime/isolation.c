@@ -69,8 +69,8 @@ static void isolate(const char *places) {
     if (has_own_users) MUST(capset, this_process, no_capabilities);
 }
 
-/* Allows changes to files only in the scratch folder, where the kernel has Landlock. */
-static void confine(void) {
+/* Allows changes to files only in the current folder and in `other`, where the kernel has Landlock. */
+static void confine(const char *other) {
     enum { CREATE_RULESET = 444, ADD_RULE, RESTRICT_SELF };
     const u64 write_file = 1 << 1, remove_and_make = 0x1ff0, refer = 1 << 13, cut = 1 << 14, signals = 1 << 1;
     long version = syscall(CREATE_RULESET, NULL, 0L, 1);
@@ -78,10 +78,10 @@ static void confine(void) {
     u64 changes = write_file | remove_and_make | (version >= 2 ? refer : 0) | (version >= 3 ? cut : 0);
     u64 handled[3] = {changes, 0, version >= 6 ? signals : 0};
     int ruleset = must(syscall(CREATE_RULESET, handled, sizeof handled, 0), "landlock_create_ruleset");
-    const char *paths[] = {".", "/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"};
+    const char *paths[] = {".", other, "/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"};
     for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
         struct __attribute__((packed)) { u64 allowed; int32_t fd; } rule;
-        rule.allowed = i ? write_file : changes;
+        rule.allowed = i > 1 ? write_file : changes;
         if ((rule.fd = SYS(openat, AT_FDCWD, paths[i], O_PATH)) < 0) continue;
         must(syscall(ADD_RULE, ruleset, 1, &rule, 0), "landlock_add_rule");
         SYS(close, rule.fd);

@@ -16,5 +16,9 @@ pub(crate) const RUNTIME: &str = concat!(
     include_str!("server.c"),
 );
 
+/// The parts that a project's keeper has too.
+pub(crate) const PLUMBING: [&str; 4] =
+    [include_str!("base.c"), include_str!("limits.c"), include_str!("processes.c"), include_str!("isolation.c")];
+
 /// The calls that restore.c takes over.
 pub(crate) const DIRECT_CALLS: &str = "-Wl,--wrap=__read,--wrap=__write,--wrap=__lseek64,--wrap=__fstat64,--wrap=_exit";

@@ -175,7 +175,7 @@ static void serve(int argc, char **argv, char **envp) {
     const int sharing = batch.in_place ? MAP_SHARED : MAP_PRIVATE;
     reply = (struct Reply *)map(REPLY_AT, sizeof *reply, sharing | MAP_ANONYMOUS, -1);
 
-    confine();
+    confine(".");
     watch_forks();
     note_server_memory();
     set_limit(RLIMIT_FSIZE, FILE_BYTES);

@@ -11,9 +11,10 @@ use suitelab_model::{Error, Result};
 use super::Fault;
 use super::manifest::FaultEntry;
 use super::paths::{find_file, has_extension, is_pattern, matches, normal, read};
+use super::revert::reverted;
 use crate::set_aside::{Aside, Cause};
 
-const CODE: [&str; 10] = ["c", "cc", "cpp", "cxx", "c++", "C", "h", "hh", "hpp", "hxx"];
+pub(super) const CODE: [&str; 10] = ["c", "cc", "cpp", "cxx", "c++", "C", "h", "hh", "hpp", "hxx"];
 
 type Files = Vec<(String, Vec<u8>)>;
 
@@ -28,13 +29,17 @@ impl Original<'_> {
     /// The fault of the `number`th `[[faults]]` table.
     pub(super) fn fault(&self, entry: &FaultEntry, number: usize, manifest_line: usize) -> Result<Fault> {
         let file = entry.file.as_ref().map(|file| find_file(self.dir, file)).transpose()?;
-        let fault = match (entry.line, &entry.find, &entry.replace, &entry.version, &entry.patch) {
-            (Some(line), Some(find), Some(replace), None, None) => self.replacement(file, line, find, replace)?,
-            (None, None, None, Some(version), None) => self.describe(self.version(version, file)?)?,
-            (None, None, None, None, Some(patch)) => self.describe(self.patched(patch, file)?)?,
+        let fault = match (entry.line, &entry.find, &entry.replace, &entry.version, &entry.patch, &entry.revert) {
+            (Some(line), Some(find), Some(replace), None, None, None) => self.replacement(file, line, find, replace)?,
+            (None, None, None, Some(version), None, None) => self.describe(self.version(version, file)?)?,
+            (None, None, None, None, Some(patch), None) => self.describe(self.patched(patch, file)?)?,
+            (None, None, None, None, None, Some(commit)) => {
+                let files = reverted(self.dir, commit)?.into_iter();
+                self.describe(files.filter(|(name, _)| file.as_ref().is_none_or(|file| file == name)).collect())?
+            }
             _ => {
                 let error = Error::input("the fault must be given in exactly one way");
-                return Err(error.help("give `line`, `find` and `replace`; or `version`; or `patch`"));
+                return Err(error.help("give `line`, `find` and `replace`; or `version`; or `patch`; or `revert`"));
             }
         };
         let name = entry.name.clone().unwrap_or_else(|| format!("F{number}"));
@@ -90,8 +95,10 @@ impl Original<'_> {
     fn only_source(&self) -> Result<String> {
         match self.sources {
             [only] => Ok(only.clone()),
-            _ => Err(Error::input("the fault does not say which file it is in")
-                .help(format!("give it a [[faults]] table with a key such as file = {:?}", self.sources[0]))),
+            _ => Err(Error::input("the fault does not say which file it is in").help(format!(
+                "give it a [[faults]] table with a key such as file = {:?}",
+                self.sources.first().map_or("src/a.c", |first| first)
+            ))),
         }
     }
 

@@ -12,7 +12,7 @@ use super::paths::{inside, is_pattern, matches, normal, read};
 use super::pool::check_bytes;
 
 /// A folder with this file is a dataset or a result, which would change with each measurement.
-const WRITTEN_BY_SUITELAB: &str = ".suitelab-files";
+pub(crate) const WRITTEN_BY_SUITELAB: &str = ".suitelab-files";
 
 /// What a test's file holds.
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -71,7 +71,7 @@ pub(super) fn settle(words: &[String], from: &Path, dir: &Path) -> Vec<String> {
     kept
 }
 
-fn is_dropped(word: &str) -> bool {
+pub(crate) fn is_dropped(word: &str) -> bool {
     let starts = |prefix: &&str| word.starts_with(prefix);
     DROPPED.split_whitespace().any(|dropped| dropped == word)
         || DROPPED_PREFIXES.iter().flat_map(|kind| kind.split_whitespace()).any(|prefix| starts(&prefix))

@@ -12,14 +12,17 @@ use super::manifest::{Manifest, TestEntry};
 use super::paths::{find_folder, measured_files, read};
 use super::pool::{Names, Pool};
 use super::program::Program;
-use super::{Conditions, Subject, Test, generate, sir, universe};
+use super::{Conditions, ProjectSettings, Subject, Test, build_file, generate, several_mains, sir, universe};
 
 pub(super) const MANIFEST: &str = "subject.toml";
 
 pub(super) fn subject(path: &Path) -> Result<Subject> {
     let manifest = if path.ends_with(MANIFEST) { path.to_owned() } else { path.join(MANIFEST) };
+    // Messages about a project that has no manifest name its build file.
+    let manifest = build_file(path).filter(|_| !manifest.is_file() && !sir::has_sir_layout(path)).unwrap_or(manifest);
     let file = match manifest.is_file() {
-        true => TomlFile::read(&manifest)?,
+        true if manifest.ends_with(MANIFEST) => TomlFile::read(&manifest)?,
+        true => TomlFile::new(&manifest, ""),
         false if sir::has_sir_layout(path) => TomlFile::new(&manifest, ""),
         false => {
             let error = Error::input(format!("no {MANIFEST} here")).in_file(path);
@@ -28,47 +31,23 @@ pub(super) fn subject(path: &Path) -> Result<Subject> {
     };
     let mut typed: Manifest = file.parse()?;
     let dir = fs::canonicalize(manifest.with_file_name(".")).map_err(|error| Error::system(error).in_file(path))?;
-    sir::complete(&mut typed, &dir)?;
+    if typed.project.is_none() {
+        sir::complete(&mut typed, &dir)?;
+    }
 
     let name = match &typed.name {
         Some(name) => placed(&file, name, check_name(name.get_ref()))?,
         None => dir.file_name().map_or("subject".into(), |name| name.to_string_lossy().into_owned()),
     };
-    let Program { sources, includes, flags, source_flags, database_compiler } = Program::read(&typed, &file, &dir)?;
+    let mut project = ProjectSettings::read(&typed, &file, &dir)?;
+    let mut program = Program { includes: vec![".".to_owned()], ..Program::default() };
+    if project.is_none() {
+        program = Program::read(&typed, &file, &dir)?;
+        project = several_mains::as_project(&typed, &program, &dir);
+    }
+    let Program { sources, includes, flags, source_flags, database_compiler } = program;
 
-    let conditions = Conditions::new(typed.timeout, typed.memory, &typed.env, typed.cwd.as_ref(), typed.oracle);
-    let mut pool = Pool::new(&dir, conditions);
-    for name in &typed.fixtures {
-        placed(&file, name, pool.share(name.get_ref()))?;
-    }
-    for (number, entry) in (1..).zip(&typed.tests) {
-        let test = test(&dir, entry.get_ref(), number, line_of(&file, entry));
-        placed(&file, entry, test.and_then(|test| pool.push(test, &entry.get_ref().files)))?;
-    }
-    if let Some(name) = &typed.universe {
-        let text = placed(&file, name, read(&dir, name.get_ref()))?;
-        let folder = match &typed.universe_dir {
-            Some(folder) => dir.join(placed(&file, folder, find_folder(&dir, folder.get_ref()))?),
-            None => dir.join(name.get_ref()).with_file_name(""),
-        };
-        universe::extend(&mut pool, &text, &manifest.with_file_name(name.get_ref()), &folder, line_of(&file, name))?;
-    } else if let Some(folder) = &typed.universe_dir {
-        return placed(
-            &file,
-            folder,
-            Err(Error::input("`universe_dir` needs `universe`").help("add it, or remove this")),
-        );
-    }
-    if let Some(table) = &typed.generate {
-        generate::extend(&mut pool, table, &file)?;
-    }
-    if pool.tests.is_empty() {
-        let error = Error::input("the subject has no test").in_file(&manifest);
-        return Err(
-            error.help("add a [[tests]] table with `stdin` or `args`, a `universe`, or a [[generate.templates]] table")
-        );
-    }
-
+    let pool = if project.is_some() { Pool::new(&dir, Conditions::default()) } else { pool(&typed, &file, &dir)? };
     let Pool { tests, mut set_aside, caveats, .. } = pool;
 
     let original = Original { dir: &dir, sources: &sources, includes: &includes };
@@ -88,6 +67,7 @@ pub(super) fn subject(path: &Path) -> Result<Subject> {
 
     Ok(Subject {
         files: measured_files(&file, &dir, &typed.files)?,
+        exclude: measured_files(&file, &dir, &typed.exclude)?,
         name,
         description: typed.description,
         dir,
@@ -106,7 +86,48 @@ pub(super) fn subject(path: &Path) -> Result<Subject> {
         faults,
         set_aside,
         caveats,
+        changed: None,
+        project,
+        built: None,
     })
+}
+
+/// The tests of a plain subject.
+fn pool<'a>(typed: &Manifest, file: &TomlFile, dir: &'a Path) -> Result<Pool<'a>> {
+    let conditions = Conditions::new(typed.timeout, typed.memory, &typed.env, typed.cwd.as_ref(), typed.oracle);
+    let mut pool = Pool::new(dir, conditions);
+    for name in &typed.fixtures {
+        placed(file, name, pool.share(name.get_ref()))?;
+    }
+    for (number, entry) in (1..).zip(&typed.tests) {
+        let test = test(dir, entry.get_ref(), number, line_of(file, entry));
+        placed(file, entry, test.and_then(|test| pool.push(test, &entry.get_ref().files)))?;
+    }
+    if let Some(name) = &typed.universe {
+        let text = placed(file, name, read(dir, name.get_ref()))?;
+        let folder = match &typed.universe_dir {
+            Some(folder) => dir.join(placed(file, folder, find_folder(dir, folder.get_ref()))?),
+            None => dir.join(name.get_ref()).with_file_name(""),
+        };
+        universe::extend(&mut pool, &text, &file.path().with_file_name(name.get_ref()), &folder, line_of(file, name))?;
+    } else if let Some(folder) = &typed.universe_dir {
+        return placed(
+            file,
+            folder,
+            Err(Error::input("`universe_dir` needs `universe`").help("add it, or remove this")),
+        );
+    }
+    if let Some(table) = &typed.generate {
+        generate::extend(&mut pool, table, file)?;
+    }
+    if pool.tests.is_empty() {
+        let error = Error::input("the subject has no test").in_file(file.path());
+        return Err(
+            error.help("add a [[tests]] table with `stdin` or `args`, a `universe`, or a [[generate.templates]] table")
+        );
+    }
+
+    Ok(pool)
 }
 
 pub(super) fn line_of<T>(file: &TomlFile, item: &Spanned<T>) -> usize {

@@ -14,6 +14,7 @@ pub(super) struct Manifest {
     pub(super) name: Option<Spanned<String>>,
     #[serde(default)]
     pub(super) description: String,
+    pub(super) project: Option<Spanned<ProjectEntry>>,
     pub(super) sources: Option<Spanned<Vec<Spanned<String>>>>,
     pub(super) compile_commands: Option<Spanned<String>>,
     #[serde(default)]
@@ -27,6 +28,8 @@ pub(super) struct Manifest {
     pub(super) compiler: Option<String>,
     #[serde(default)]
     pub(super) files: Vec<Spanned<String>>,
+    #[serde(default)]
+    pub(super) exclude: Vec<Spanned<String>>,
     #[serde(default)]
     pub(super) functions: Vec<String>,
     #[serde(default)]
@@ -55,8 +58,19 @@ pub(super) struct Manifest {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
+pub(super) struct ProjectEntry {
+    pub(super) build: Option<String>,
+    #[serde(default)]
+    pub(super) programs: Vec<String>,
+    pub(super) list: Option<String>,
+    pub(super) run: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct TestEntry {
     pub(super) name: Option<String>,
+    pub(super) command: Option<String>,
     #[serde(default)]
     pub(super) args: Vec<String>,
     pub(super) stdin: Option<String>,
@@ -86,6 +100,7 @@ pub(super) struct FaultEntry {
     pub(super) replace: Option<String>,
     pub(super) version: Option<String>,
     pub(super) patch: Option<String>,
+    pub(super) revert: Option<String>,
 }
 
 #[derive(Deserialize)]

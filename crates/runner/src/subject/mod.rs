@@ -13,6 +13,9 @@ mod mutants;
 mod paths;
 mod pool;
 mod program;
+mod project;
+mod revert;
+mod several_mains;
 mod shell;
 mod sir;
 mod template;
@@ -24,15 +27,21 @@ mod values;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use suitelab_model::Result;
 
-use crate::{Aside, Channels};
+use crate::project::{Launch, Project};
+use crate::{Aside, ChangedLines, Channels};
 
 pub use conditions::Conditions;
-pub(crate) use fixtures::Content;
 pub use fixtures::Fixtures;
+pub(crate) use fixtures::{Content, WRITTEN_BY_SUITELAB};
+pub(crate) use flags::is_dropped;
 pub use mutants::{MutantSettings, SampleSize};
+pub(crate) use paths::matches;
+pub use project::build_file;
+pub(crate) use project::{ProjectSettings, TEST_MARK};
 pub use sir::has_sir_layout;
 
 /// A program with its tests and seeded faults.
@@ -47,7 +56,7 @@ pub struct Subject {
     pub dir: PathBuf,
     /// The `subject.toml`, as messages name it.
     pub manifest: PathBuf,
-    /// The files to compile; at least one.
+    /// The files to compile; at least one. A project's are not known until it is built.
     pub sources: Vec<String>,
     /// Arguments for the compiler, such as `-std=c++17`, without those about warnings, optimization and outputs.
     pub flags: Vec<String>,
@@ -61,6 +70,8 @@ pub struct Subject {
     pub database_compiler: Option<String>,
     /// The files, folders and patterns to measure; empty for all but system headers.
     pub files: Vec<String>,
+    /// The files, folders and patterns not to measure.
+    pub exclude: Vec<String>,
     /// The functions to measure; empty for all.
     pub functions: Vec<String>,
     /// The mutation operators; empty for all.
@@ -70,6 +81,7 @@ pub struct Subject {
     /// Whether every build has the address and undefined-behaviour sanitizers, whose reports count as crashes.
     pub sanitize: bool,
     /// The pool: the listed tests, the universe, the generated ones. Names are distinct, and there is at least one.
+    /// A project's are not known until it is built.
     pub tests: Vec<Test>,
     /// The seeded faults, with distinct names.
     pub faults: Vec<Fault>,
@@ -77,6 +89,11 @@ pub struct Subject {
     pub set_aside: Vec<Aside>,
     /// What a user must know about how it was read.
     pub caveats: Vec<String>,
+    /// The only lines to mutate, if not all.
+    pub(crate) changed: Option<ChangedLines>,
+    /// How it is built and tested, if it is a project.
+    pub(crate) project: Option<ProjectSettings>,
+    pub(crate) built: Option<Arc<Project>>,
 }
 
 /// One run of the program.
@@ -101,6 +118,8 @@ pub struct Test {
     pub(crate) sought: Vec<String>,
     /// The names of the files whose content differs between runs of the original, by the digests of their paths.
     pub(crate) unsteady_files: BTreeMap<u64, String>,
+    /// How it starts, if it is a project's.
+    pub(crate) launch: Option<Arc<Launch>>,
     /// What the original must print.
     pub expect: Option<String>,
     /// The line of `subject.toml` where the test, its universe or its template starts.
@@ -143,8 +162,17 @@ pub struct Fault {
 
 impl Subject {
     /// Reads and checks the `subject.toml` in `dir`, and generates its tests. The file's own path serves too,
-    /// and so does a folder in [SIR's layout](has_sir_layout).
+    /// and so does a folder in [SIR's layout](has_sir_layout) or with a [build file](build_file).
     pub fn load(dir: &Path) -> Result<Self> {
         load::subject(dir)
+    }
+
+    /// Whether it has a build and tests of its own.
+    pub fn is_project(&self) -> bool {
+        self.project.is_some()
+    }
+
+    pub(crate) fn built(&self) -> Option<&Project> {
+        self.built.as_deref()
     }
 }

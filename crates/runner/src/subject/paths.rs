@@ -104,7 +104,7 @@ pub(super) fn relative(path: &Path, dir: &Path) -> String {
 }
 
 /// The paths that a shell's pattern matches in `dir`, from there.
-pub(super) fn matches(dir: &Path, pattern: &str) -> Result<Vec<String>> {
+pub(crate) fn matches(dir: &Path, pattern: &str) -> Result<Vec<String>> {
     let refuse = |error: &dyn Display| Error::input(format!("\"{pattern}\": {error}")).help("check the pattern");
     let whole = Path::new(&glob::Pattern::escape(&dir.to_string_lossy())).join(pattern);
     let paths = glob::glob(&whole.to_string_lossy()).map_err(|error| refuse(&error.msg))?;

@@ -11,6 +11,7 @@ use super::manifest::Manifest;
 use super::paths::{existing, find_file, find_folder};
 use super::{database, flags};
 
+#[derive(Default)]
 pub(super) struct Program {
     pub(super) sources: Vec<String>,
     pub(super) includes: Vec<String>,

@@ -134,6 +134,6 @@ fn parse(subject: &Subject, flags: &[String], source: &Path) -> Unit {
     let output = compiler(&subject.dir).args(flags).arg("-E").arg(source.canonicalize().unwrap()).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let root = subject.dir.canonicalize().unwrap();
-    let scope = Scope { root, files: subject.files.clone(), functions: subject.functions.clone() };
+    let scope = Scope { root, files: subject.files.clone(), functions: subject.functions.clone(), ..Scope::default() };
     Unit::parse(String::from_utf8(output.stdout).unwrap(), Language::Cpp, &scope).unwrap()
 }

@@ -1,0 +1,66 @@
+//! Telling how much work a project's mutants are, before it begins.
+
+use std::time::Instant;
+
+use suitelab_model::words::counted;
+use suitelab_model::{Progress, Result};
+
+use crate::Subject;
+use crate::mutants::Mutants;
+use crate::oracle::{Oracle, PROJECT_BATCH_CELLS};
+
+/// So many tests are timed on some of their mutants, each for about so long.
+const TIMED_TESTS: u64 = 8;
+const TIMED_MILLIS: u64 = 500;
+
+/// Times a few cells, tells the estimate that follows, and starts the stage.
+pub(crate) fn announce(
+    subject: &Subject,
+    oracle: &Oracle<'_>,
+    mutants: &Mutants,
+    progress: &dyn Progress,
+) -> Result<()> {
+    let valid = Vec::from_iter(mutants.valid());
+    let reached = |test| mutants.selectors(oracle, &valid, test);
+    // No test is so short that starting it takes no time.
+    let weight = |test: usize| oracle.runs[test].millis + 10;
+    let tests = 0..oracle.runs.len();
+    let cells: Vec<u64> = tests
+        .clone()
+        .map(|test| valid.iter().filter(|&&at| oracle.runs[test].shared[at] != 0).count() as u64)
+        .collect();
+    let (mut ends, mut total) = (Vec::new(), 0);
+    for test in tests.clone() {
+        total += cells[test] * weight(test);
+        ends.push(total);
+    }
+
+    // Each timed test stands for an equal share of the work.
+    let mut paces = Vec::new();
+    for share in (0..TIMED_TESTS).filter(|_| total > 0) {
+        let test = ends.partition_point(|end| *end <= total * (2 * share + 1) / (2 * TIMED_TESTS));
+        let (all, wanted) =
+            (reached(test), (TIMED_MILLIS / weight(test)).clamp(1, PROJECT_BATCH_CELLS as u64) as usize);
+        let stride = all.len().div_ceil(wanted).max(1);
+        let timed: Vec<u32> = all.into_iter().skip(share as usize % stride).step_by(stride).collect();
+        let (count, start) = (timed.len() as u64, Instant::now());
+        oracle.try_out(&mutants.program, mutants.list.len(), test, timed)?;
+        paces.extend((count > 0).then(|| start.elapsed().as_secs_f64() / (count * weight(test)) as f64));
+    }
+    let threads =
+        if subject.built().is_some_and(|project| project.is_mounted()) { rayon::current_num_threads() } else { 1 };
+    let seconds = total as f64 * paces.iter().sum::<f64>() / paces.len().max(1) as f64 / threads as f64;
+    let time = match seconds {
+        ..90.0 => format!("{:.0} s", seconds.max(1.0)),
+        ..5400.0 => format!("{:.0} min", seconds / 60.0),
+        _ => format!("{:.1} h", seconds / 3600.0),
+    };
+    let (name, runs) = (&subject.name, counted(cells.iter().sum::<u64>() as usize, "run"));
+    progress.tell(&format!(
+        "{name}: {} in {runs}, about {time} on {}",
+        counted(valid.len(), "mutant"),
+        counted(threads, "thread")
+    ));
+    progress.start("running the mutants", tests.map(|test| reached(test).len() as u64).sum());
+    Ok(())
+}

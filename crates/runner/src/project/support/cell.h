@@ -1,0 +1,16 @@
+/* The file that suitelab, the keeper and every process of a test share. project/cell_file.rs holds the other end. */
+#include <stdint.h>
+
+enum { NAME_BYTES = 4000, REGION_START = 4096, REACHED = 1, WANTED = 2 };
+/* Which cases a program of Unity or cmocka runs. */
+enum { ALL_CASES, NO_CASE, NAMED_CASE };
+
+struct Cell {
+    uint64_t mutant, steps, step_limit, over_steps, region_bytes;
+    /* The mutants of the site at which the test waits to be split. */
+    uint64_t first, count;
+    uint64_t choice;
+    /* The process that the keeper waits for, and the copy that was last split from it. */
+    int64_t root, copy;
+    char name[NAME_BYTES];
+};

@@ -1,0 +1,80 @@
+/* The runtime of a project's programs. It is one shared library, so that all programs and libraries of a test count
+ * in one place. It finds that place by the path CELL_PATH, because a test may clear its environment. */
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+unsigned char *__sl_shared;
+unsigned __sl_mutant;
+struct Cell *__sl_cell;
+
+extern char single_threaded __asm__("__libc_single_threaded") __attribute__((weak));
+
+__attribute__((constructor(101))) static void attach(void) {
+    static const char complaint[] = "suitelab: this program cannot reach " CELL_PATH "\n";
+    const int saved = errno, fd = syscall(SYS_openat, AT_FDCWD, CELL_PATH, O_RDWR);
+    struct Cell head;
+    void *cell = MAP_FAILED;
+    if (syscall(SYS_pread64, fd, &head, sizeof head, 0L) == sizeof head)
+        cell = mmap(0, REGION_START + head.region_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    if (cell == MAP_FAILED) {
+        syscall(SYS_write, 2, complaint, sizeof complaint - 1);
+        syscall(SYS_exit_group, 125);
+    }
+    syscall(SYS_close, fd);
+    __sl_cell = cell;
+    __sl_shared = (unsigned char *)cell + REGION_START;
+    __sl_mutant = head.mutant;
+    errno = saved;
+}
+
+void __sl_step(void) {
+    if (__atomic_add_fetch(&__sl_cell->steps, 1, __ATOMIC_RELAXED) <= __sl_cell->step_limit) return;
+    __sl_cell->over_steps = 1;
+    if (__sl_cell->root > 0) syscall(SYS_kill, __sl_cell->root, SIGKILL);
+    syscall(SYS_exit_group, 0);
+}
+
+/* A copy of a process has neither its other threads nor its alarm. */
+static int can_be_copied(long self) {
+    struct itimerval alarm;
+    if (self != __sl_cell->root || !&single_threaded || !single_threaded) return 0;
+    return !syscall(SYS_getitimer, ITIMER_REAL, &alarm) && !alarm.it_value.tv_sec && !alarm.it_value.tv_usec;
+}
+
+/* Stops, and each time that the keeper wakes it with a mutant, leaves a copy to go on as that mutant.
+ * The copy keeps the C library's record of the thread's id, by which it knows the locks that it holds. */
+static void split(long self, unsigned first, unsigned count) {
+    enum { SAME_PARENT = 0x8000, KEEPERS_FORK = 0x400000 };
+    volatile struct Cell *const cell = __sl_cell;
+    cell->first = first, cell->count = count;
+    while (syscall(SYS_kill, self, SIGSTOP), cell->mutant) {
+        const long copy = syscall(SYS_clone, SAME_PARENT | KEEPERS_FORK | SIGCHLD, 0L, 0L, 0L, 0L);
+        if (!copy) {
+            __sl_mutant = cell->mutant;
+            cell->root = syscall(SYS_getpid);
+            syscall(SYS_setpgid, 0, 0);
+            return;
+        }
+        cell->copy = copy;
+    }
+    cell->root = self, cell->count = 0;
+}
+
+/* The original has come to a site for the first time. Until here, each of the site's mutants does the same. */
+void __sl_reach(unsigned first, unsigned count) {
+    const int saved = errno;
+    int is_wanted = 0;
+    unsigned at;
+    for (at = first; at < first + count; at++) {
+        is_wanted |= __sl_shared[at] == WANTED;
+        __sl_shared[at] = REACHED;
+    }
+    if (is_wanted && can_be_copied(syscall(SYS_getpid))) split(syscall(SYS_getpid), first, count);
+    errno = saved;
+}

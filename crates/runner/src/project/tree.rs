@@ -1,0 +1,127 @@
+//! Copying, listing and removing a project's files.
+
+use std::fs::{self, File, Permissions};
+use std::io;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use suitelab_model::{Error, Result};
+
+use super::arguments::language_by_name;
+use super::site::OWN;
+use crate::subject::WRITTEN_BY_SUITELAB;
+use crate::{default_cache, fingerprint};
+
+/// Whether a path holds what an earlier build or suitelab has made. CMake and Meson would not build there anew.
+fn is_left_over(path: &Path) -> bool {
+    let has = |name: &str| path.join(name).exists();
+    ["CMakeCache.txt", OWN].iter().any(|name| path.ends_with(name))
+        || (path.is_dir()
+            && ((has("CMakeCache.txt") && !has("CMakeLists.txt"))
+                || (path.ends_with("CMakeFiles") && path.with_file_name("cmake_install.cmake").exists())
+                || path.extension().is_some_and(|extension| extension == "parts")
+                || ["meson-private", WRITTEN_BY_SUITELAB].into_iter().any(has)
+                || default_cache().is_some_and(|cache| cache.canonicalize().is_ok_and(|cache| cache == path))))
+}
+
+/// Copies the user's folder. Its sources become newer than any object, so that `make` compiles them again.
+pub(super) fn copy_sources(from: &Path, to: &Path) -> Result<()> {
+    let copied = || -> io::Result<()> {
+        copy(from, to, &|path| !is_left_over(path))?;
+        for path in files(to, &|_| true).into_iter().filter(|path| !path.is_symlink()) {
+            if language_by_name(&path.to_string_lossy()).is_some() {
+                File::open(path)?.set_modified(SystemTime::now())?;
+            }
+        }
+        // A project may come from a store that is read-only.
+        allow_changes(to, true)
+    };
+    copied().map_err(|error| {
+        let help = "make every file of the project readable, and set TMPDIR to a folder with room for its build";
+        Error::system(format!("cannot copy the project: {error}")).in_file(from).help(help)
+    })
+}
+
+/// Copies a file, a link, or a folder with the `wanted` paths in it. Times and permissions stay.
+pub(super) fn copy(from: &Path, to: &Path, wanted: &dyn Fn(&Path) -> bool) -> io::Result<()> {
+    let named = |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", from.display()));
+    let metadata = from.symlink_metadata().map_err(named)?;
+    if metadata.is_symlink() {
+        return symlink(fs::read_link(from)?, to);
+    } else if metadata.is_dir() {
+        fs::create_dir_all(to)?;
+        for entry in fs::read_dir(from).map_err(named)? {
+            let entry = entry?;
+            if wanted(&entry.path()) {
+                copy(&entry.path(), &to.join(entry.file_name()), wanted)?;
+            }
+        }
+        fs::set_permissions(to, metadata.permissions())?;
+    } else if metadata.is_file() {
+        fs::copy(from, to).map_err(named)?;
+    } else {
+        return Ok(());
+    }
+    File::open(to)?.set_modified(metadata.modified()?)
+}
+
+/// Removes whatever is at a path, also if a test has taken the permissions away.
+pub(super) fn remove(path: &Path) -> io::Result<()> {
+    match path.symlink_metadata() {
+        Ok(found) if found.is_dir() => allow_changes(path, false).and_then(|()| fs::remove_dir_all(path)),
+        Ok(_) => fs::remove_file(path),
+        Err(_) => Ok(()),
+    }
+}
+
+/// Lets the owner change the folders from here down. With `only_if_closed`, nothing changes unless the top needs it.
+fn allow_changes(folder: &Path, only_if_closed: bool) -> io::Result<()> {
+    let mode = folder.metadata()?.permissions().mode();
+    if only_if_closed && mode & 0o200 != 0 {
+        return Ok(());
+    }
+    fs::set_permissions(folder, Permissions::from_mode(mode | 0o700))?;
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() {
+            allow_changes(&entry.path(), false)?;
+        }
+    }
+    Ok(())
+}
+
+/// Whether a path is a project's own, and neither its history nor suitelab's.
+pub(super) fn is_content(path: &Path) -> bool {
+    !path.ends_with(".git") && !path.ends_with(OWN)
+}
+
+/// The files and links below a folder, in order, as far as they and their folders are `wanted`.
+pub(super) fn files(folder: &Path, wanted: &dyn Fn(&Path) -> bool) -> Vec<PathBuf> {
+    let mut entries: Vec<PathBuf> = fs::read_dir(folder).into_iter().flatten().flatten().map(|at| at.path()).collect();
+    entries.retain(|path| wanted(path));
+    entries.sort();
+    let below = |path: PathBuf| if path.is_dir() && !path.is_symlink() { files(&path, wanted) } else { vec![path] };
+    entries.into_iter().flat_map(below).collect()
+}
+
+/// The user's own files in a project.
+pub(super) fn sources(folder: &Path) -> Vec<PathBuf> {
+    files(folder, &|path| is_content(path) && !is_left_over(path))
+}
+
+/// Whether a file of the user's lies in a folder that is not copied.
+pub(super) fn was_left(top: &Path, file: &str) -> bool {
+    top.join(file).ancestors().take_while(|path| *path != top).any(is_left_over)
+}
+
+/// A digest of the files that would be copied, without the logs that a measurement may leave among them.
+pub(crate) fn digest(folder: &Path) -> String {
+    let is_log = |path: &Path| path.extension().is_some_and(|extension| extension == "log");
+    let mut hasher = blake3::Hasher::new();
+    for file in sources(folder).into_iter().filter(|file| !is_log(file)) {
+        let content = file.is_file().then(|| fingerprint(&file));
+        hasher.update(format!("{:?} {content:?}", file.strip_prefix(folder)).as_bytes());
+    }
+    hasher.finalize().to_string()
+}
