@@ -6,7 +6,7 @@ use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 pub(super) const NAME_BYTES: usize = 4000;
-const NAME_START: u64 = 80;
+const NAME_START: u64 = 88;
 const REGION_START: u64 = 4096;
 /// In the region, this marks a mutant at whose site the original is to wait.
 pub(super) const WANTED: u8 = 2;

@@ -92,10 +92,9 @@ impl Cells<'_> {
         pending.iter().for_each(|&mutant| region[mutant as usize - 1] = WANTED);
         self.room.cell.write_region(&region)?;
         self.room.cell.choose(&self.launch.choice)?;
-        let (mut reply, mut is_alone) = (self.start(&self.launch.step, false)?, true);
+        let mut reply = self.start(&self.launch.step, false)?;
         while let (None, Some(process)) = (reply.ending, reply.waiting) {
-            is_alone &= reply.forks == 0;
-            if is_alone && self.room.is_unchanged()? && self.room.holds_nothing_shared(process)? {
+            if self.room.is_unchanged()? && self.room.holds_nothing_shared(process)? {
                 let first = self.room.cell.get(Field::First)? as u32 + 1;
                 let site = first..first + self.room.cell.get(Field::Count)? as u32;
                 let mut mutants: Vec<u32> = pending.range(site).copied().collect();

@@ -12,5 +12,7 @@ struct Cell {
     uint64_t choice;
     /* The process that the keeper waits for, and the copy that was last split from it. */
     int64_t root, copy;
+    /* Whether the test may have several processes. */
+    uint64_t has_forked;
     char name[NAME_BYTES];
 };

@@ -143,7 +143,7 @@ static struct Reply follow(long pid, const struct Order *order) {
         if (events[1].revents) read(signals_fd, &signal, sizeof signal);
         if (events[0].revents || signal.ssi_signo != SIGCHLD) end_all(), _exit(0);
         if (events[2].revents && reply.forks == order->forks) return reply.ending = OVER_FORKS, reply;
-        if (events[2].revents) reply.forks += allow_fork();
+        if (events[2].revents) cell->has_forked = 1, reply.forks += allow_fork();
         if (now_millis() - looked >= TICK_MILLIS) {
             const u64 passed = (looked = now_millis()) - start, queued = queued_millis(pid);
             reply.millis = passed > queued ? passed - queued : 0;
@@ -155,8 +155,6 @@ static struct Reply follow(long pid, const struct Order *order) {
 static struct Reply follow_trunk(const struct Order *order) {
     const struct Reply reply = follow(trunk, order);
     const int is_clean = reply.ending <= SIGNALED && order->leaves_processes;
-    /* Without a count of the forks, nobody knows whether the process is alone. */
-    if (reply.ending == WAITING && forks_fd < 0) return kill(trunk, SIGCONT), follow_trunk(order);
     if (reply.ending != WAITING && !is_clean) end_all();
     return reply;
 }
@@ -178,6 +176,8 @@ static struct Reply obey(const struct Order *order) {
     if (order->kind == START) {
         char *words = malloc(order->bytes);
         read_all(words, order->bytes);
+        /* Without a count of the forks, nobody knows. */
+        cell->has_forked |= forks_fd < 0;
         if (!(trunk = fork_cell())) become_test(order, words);
         free(words);
     }

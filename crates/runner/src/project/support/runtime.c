@@ -34,16 +34,19 @@ __attribute__((constructor(101))) static void attach(void) {
 }
 
 void __sl_step(void) {
-    if (__atomic_add_fetch(&__sl_cell->steps, 1, __ATOMIC_RELAXED) <= __sl_cell->step_limit) return;
-    __sl_cell->over_steps = 1;
-    if (__sl_cell->root > 0) syscall(SYS_kill, __sl_cell->root, SIGKILL);
+    struct Cell *const cell = __sl_cell;
+    /* An atomic addition costs several plain ones. */
+    const int is_alone = &single_threaded && single_threaded && !cell->has_forked;
+    if ((is_alone ? ++cell->steps : __atomic_add_fetch(&cell->steps, 1, __ATOMIC_RELAXED)) <= cell->step_limit) return;
+    cell->over_steps = 1;
+    if (cell->root > 0) syscall(SYS_kill, cell->root, SIGKILL);
     syscall(SYS_exit_group, 0);
 }
 
-/* A copy of a process has neither its other threads nor its alarm. */
+/* A copy of a process has neither its children, nor its other threads, nor its alarm. */
 static int can_be_copied(long self) {
     struct itimerval alarm;
-    if (self != __sl_cell->root || !&single_threaded || !single_threaded) return 0;
+    if (self != __sl_cell->root || __sl_cell->has_forked || !&single_threaded || !single_threaded) return 0;
     return !syscall(SYS_getitimer, ITIMER_REAL, &alarm) && !alarm.it_value.tv_sec && !alarm.it_value.tv_usec;
 }
 
