@@ -110,7 +110,7 @@ pub(crate) fn summary(dataset: &Dataset, folder: &Path) -> Output {
 
 /// Where every test judges itself, adds a line on why the killing runs fail, and returns its JSON.
 fn reasons(dataset: &Dataset, lines: &mut Vec<String>) -> Option<Value> {
-    dataset.kills.as_ref().filter(|_| dataset.provenance.contains_key("build"))?;
+    dataset.kills.as_ref().filter(|_| dataset.attributes.contains_key("framework"))?;
     let cells = || dataset.details.mutant_outcomes.iter().flatten();
     let count = |reasons: &[Outcome]| cells().filter(|outcome| reasons.contains(outcome)).count();
     let [assertion, crash, limit] =

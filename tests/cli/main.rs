@@ -13,6 +13,7 @@ mod models;
 mod mutation_reports;
 mod own_technique;
 mod pack;
+mod projects;
 mod released;
 mod repeats;
 mod results;

@@ -107,6 +107,20 @@ fn every_kind_of_source_divides_and_the_merge_runs_no_trial() {
 }
 
 #[test]
+fn a_project_divides_by_mutants() {
+    let folder = study("subjects = ['sum']");
+    let tests =
+        [(0, 0), (3, 3), (9, 20)].map(|(n, sum)| format!("{{ name = 't{n}', command = './sum {n} | grep -x {sum}' }}"));
+    folder.write("sum/subject.toml", &format!("tests = [{}]\n[project]\nbuild = 'cc sum.c -o sum'", tests.join(", ")));
+    assert_eq!(run_apart(&folder, 2, &[]), [0, 0]);
+    assert_eq!(merge(&folder), 4);
+    assert_as_local(&folder, "out");
+
+    folder.write("sum/limit.h", "#define LIMIT 21\n");
+    folder.refuses(&["merge", "study.toml", "--out", "out"], "another version of sum");
+}
+
+#[test]
 fn one_program_divides_by_mutants_with_or_without_a_second_round() {
     let folder = study("subjects = ['sum']\nfault_sets = ['seeded', 'mutants']");
     folder.write("sum/subject.toml", &format!("{SUBJECT}[mutants]\nequivalence = true\nsample = 45\n"));

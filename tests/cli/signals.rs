@@ -116,6 +116,38 @@ fn a_kill_ends_the_cells_and_finished_batches_stay_finished() {
 }
 
 #[test]
+fn a_project_resumes_after_ctrl_c_unless_a_file_has_changed() {
+    // While the file `hold` is there, the first fault fails and the second hangs, with a child in another session.
+    let test = r#"#include <sys/prctl.h>
+        #include <unistd.h>
+        int get(void);
+        int main(int count, char **words) {
+            if (get() == 0 || access(words[1], F_OK)) return 0;
+            if (get() == 1) return 1;
+            if (!fork()) { setsid(); prctl(PR_SET_NAME, "straggler"); }
+            sleep(60);
+        }"#;
+    for (data, expected) in [("old", ",different,same\n"), ("new", ",same,same\n")] {
+        let library = "int version = 0;\nint get(void) { return version; }";
+        let folder = bench(&[("gate/hold", ""), ("p/test.c", test), ("p/lib.c", library), ("p/data", "old")]);
+        let fault = |version| format!("[[faults]]\nfile = 'lib.c'\nline = 1\nfind = '0'\nreplace = '{version}'\n");
+        let project = format!(
+            "[project]\nbuild = 'cc *.c'\n[[tests]]\ncommand = './a.out {}'",
+            folder.path("gate/hold").display()
+        );
+        folder.write("p/subject.toml", &format!("{project}\n{}{}", fault(1), fault(2)));
+        let arguments = ["measure", "p", "--out", "p/out", "--sample", "0"];
+        interrupt(&folder, start(&folder, &arguments), "straggler", libc::SIGINT);
+
+        fs::remove_file(folder.path("gate/hold")).unwrap();
+        folder.write("p/data", data);
+        assert!(start(&folder, &arguments).wait().unwrap().success());
+        assert!(folder.read("p/out/details/fault_outcomes.csv").ends_with(expected));
+        assert_eq!(fs::read_dir(folder.path("cache")).unwrap().count(), 0);
+    }
+}
+
+#[test]
 fn only_old_scratch_folders_that_nobody_holds_are_swept() {
     let folder = bench(&[("a/subject.toml", "sources = ['a.c']\ntests = [{ stdin = '' }]"), ("a/a.c", SMALL)]);
     let names = ["suitelab-scratch-stale", "suitelab-scratch-held", "suitelab-scratch-new", "suitelab-results"];

@@ -31,6 +31,7 @@ mod instrument;
 mod marker;
 mod misread;
 mod names;
+mod numbers;
 mod old_c;
 mod outline;
 mod paths;

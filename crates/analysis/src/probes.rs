@@ -26,6 +26,8 @@ pub struct Probes {
     /// That of the first unit, which carries the tables.
     first_language: Option<Language>,
     functions: Vec<FunctionPlan>,
+    /// For each way in which a function is compiled, that function's index and its plans.
+    variants: Vec<(usize, Range<usize>)>,
     skipped: Vec<Skipped>,
     counters: usize,
     pair_capacity: usize,
@@ -71,13 +73,14 @@ impl Probes {
             sources: Vec::new(),
             first_language: units.first().map(Unit::language),
             functions: Vec::new(),
+            variants: Vec::new(),
             skipped: Vec::new(),
             counters: FIRST_SLOT,
             pair_capacity: 0,
             path_capacity: 0,
             path_totals: BTreeMap::new(),
         };
-        let mut planned: BTreeMap<_, (Slot, Range<usize>)> = BTreeMap::new();
+        let mut planned: BTreeMap<_, (usize, Vec<(Slot, Range<usize>)>)> = BTreeMap::new();
         for unit in units {
             let symbols = Symbols::collect(unit);
             let mut edits = without_loop_pragmas(unit.text());
@@ -86,19 +89,23 @@ impl Probes {
                 if unit.is_tagged {
                     remove_markers(&mut edits, unit.text(), unit.body(function).byte_range());
                 }
-                let key = (&function.location, &function.name);
-                if let Some((first_slot, plans)) = planned.get(&key) {
+                let next = planned.len();
+                let (index, variants) =
+                    planned.entry((&function.location, &function.name)).or_insert((next, Vec::new()));
+                let as_before = |(first_slot, plans): &(Slot, Range<usize>)| {
                     let (again, earlier) =
                         (instrument(unit, &symbols, function, *first_slot), &probes.functions[plans.clone()]);
-                    if again.plans.len() == earlier.len() && again.plans.iter().zip(earlier).all(|(a, b)| a.matches(b))
-                    {
-                        edits.append(again.edits);
-                        continue;
-                    }
+                    let is_alike = again.plans.iter().zip(earlier).all(|(a, b)| a.matches(b));
+                    (is_alike && again.plans.len() == earlier.len()).then_some(again.edits)
+                };
+                if let Some(again) = variants.iter().find_map(as_before) {
+                    edits.append(again);
+                    continue;
                 }
                 let new = instrument(unit, &symbols, function, probes.counters);
-                planned
-                    .insert(key, (probes.counters, probes.functions.len()..probes.functions.len() + new.plans.len()));
+                let plans = probes.functions.len()..probes.functions.len() + new.plans.len();
+                variants.push((probes.counters, plans.clone()));
+                probes.variants.push((*index, plans));
                 probes.counters = new.next_slot;
                 probes.functions.extend(new.plans);
                 probes.note(&new.skipped);
@@ -202,7 +209,7 @@ impl Probes {
 
     /// Adds every criterion and its details to a dataset whose tests are those of `tests`, in order.
     pub fn assemble(&self, tests: &[TestCoverage], dataset: &mut Dataset) {
-        Assembler::run(&self.functions, tests, dataset);
+        Assembler::run(&self.functions, &self.variants, tests, dataset);
         dataset.details.skipped.extend(self.skipped.iter().cloned());
         let incomplete = tests.iter().filter(|test| test.count(OVERFLOW) > 0).count();
         if incomplete > 0 {

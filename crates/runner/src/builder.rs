@@ -151,15 +151,12 @@ impl<'a> Builder<'a> {
 
     /// The subject's sources, preprocessed and parsed.
     pub(crate) fn units(&mut self) -> Result<Vec<Unit>> {
-        let parse = |source| self.parse(&self.subject.dir, source)?.map_err(|rejection| self.refuse(&rejection));
-        let units = match self.subject.built() {
-            Some(project) => project.units(),
-            None => in_order((0..self.subject.sources.len()).into_par_iter().map(parse))?,
-        };
-        self.scope.check(&units).map_err(|error| error.in_file(self.subject.dir.join("subject.toml")))?;
-        if self.subject.project.is_some() {
-            return Ok(units);
+        if let Some(project) = self.subject.built() {
+            return Ok(project.units());
         }
+        let parse = |source| self.parse(&self.subject.dir, source)?.map_err(|rejection| self.refuse(&rejection));
+        let units = in_order((0..self.subject.sources.len()).into_par_iter().map(parse))?;
+        self.scope.check(&units).map_err(|error| error.in_file(self.subject.dir.join("subject.toml")))?;
         self.left_out = LeftOut::of(self.subject, &units);
         self.scope = self.left_out.narrow(self.scope.clone(), &units);
         if self.scope.unmeasured.is_empty() {

@@ -96,6 +96,16 @@ impl Problem {
         )
     }
 
+    /// For a project's test that steadily fails in a build with `additions`.
+    pub(crate) fn fails_with(additions: &str, instrumented: &Run) -> Self {
+        let ending = describe(instrumented, instrumented.output.len());
+        Self::new(
+            Cause::Disagreement,
+            format!("it passes as the project builds it, but with {additions} it {ending}"),
+            "look for a limit on its own time, and for undefined behaviour",
+        )
+    }
+
     pub(crate) fn with_stderr(self, run: &Run) -> Self {
         if run.stderr.is_empty() {
             return self;

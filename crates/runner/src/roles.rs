@@ -94,7 +94,9 @@ pub(crate) fn says_it_is_generated(file: &Path) -> bool {
 pub(crate) fn summary(files: &BTreeMap<String, Role>) -> Vec<(&'static str, String)> {
     const NAMED: usize = 6;
     let mut by_role: BTreeMap<Role, Vec<&String>> = BTreeMap::new();
-    files.iter().for_each(|(file, role)| by_role.entry(*role).or_default().push(file));
+    // The headers of an installed framework or library are nobody's choice.
+    let is_notable = |(file, role): &(&String, &Role)| !file.starts_with('/') || **role == Role::Code;
+    files.iter().filter(is_notable).for_each(|(file, role)| by_role.entry(*role).or_default().push(file));
     let names = ["code under test", "tests", "frameworks", "vendored", "examples", "generated", "excluded"];
     by_role.into_iter().map(|(role, files)| (names[role as usize], first_few(&files, NAMED))).collect()
 }

@@ -6,7 +6,7 @@ use suitelab_model::{Error, Result, canonical_name};
 
 use super::build::at_key;
 use super::entries::{Entry, words};
-use super::frameworks::{Case, Framework};
+use super::frameworks::{Case, Framework, without};
 use super::launch::{Launch, Rules};
 use super::survey::last_words;
 use super::trials::Trials;
@@ -35,11 +35,16 @@ pub(super) fn split(trials: &Trials<'_>, entry: &Entry, framework: Option<Framew
     let cases = list(framework.listing(whole))?;
     let mut found = Vec::new();
     for (index, case) in cases.iter().enumerate() {
-        let launch = framework.alone(whole, &cases, index);
-        if framework.has_loose_filters()
-            && !list(framework.listing(&launch))?.iter().map(|own| &own.name).eq([&case.name])
-        {
-            return Ok(vec![entry.clone()]);
+        let mut launch = framework.alone(whole, &cases, index);
+        if framework.has_loose_filters() {
+            let mut chosen = list(framework.listing(&launch))?;
+            if chosen.len() > 1 {
+                launch = without(&launch, chosen.iter().map(|other| &other.name).filter(|other| **other != case.name));
+                chosen = list(framework.listing(&launch))?;
+            }
+            if !chosen.iter().map(|own| &own.name).eq([&case.name]) {
+                return Ok(vec![entry.clone()]);
+            }
         }
         found.push(Entry {
             launch,

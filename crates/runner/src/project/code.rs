@@ -69,8 +69,6 @@ impl Code {
             let (scope, units) = parse(subject, replay, &texts, &roles)?;
             if units.iter().any(|(_, unit)| has_measured_code(unit)) {
                 return Ok(Self { naming, roles, scope, units });
-            } else if !subject.functions.is_empty() {
-                break;
             }
         }
         let found: String =
@@ -140,14 +138,14 @@ fn parse(
     };
     let faulty: BTreeSet<&String> =
         subject.faults.iter().flat_map(|fault| fault.files.iter().map(|(file, _)| file).chain([&fault.file])).collect();
-    let unit = |Text { compile, text, files }: &Text| {
-        let has_fault = files.iter().any(|file| faulty.contains(file));
-        if !has_fault && !files.iter().any(|file| roles[file] == Role::Code) {
-            return Ok(None);
-        }
-        let unit = Unit::parse(text.clone(), replay.record.compiles[*compile].language, &scope)?;
-        Ok((has_fault || has_measured_code(&unit)).then_some((*compile, unit)))
-    };
-    let units = in_order(texts.par_iter().map(unit))?.into_iter().flatten().collect();
-    Ok((scope, units))
+    let has_fault = |text: &Text| text.files.iter().any(|file| faulty.contains(file));
+    let has_code = |text: &&Text| has_fault(text) || text.files.iter().any(|file| roles[file] == Role::Code);
+    let texts: Vec<&Text> = texts.iter().filter(has_code).collect();
+    let parse = |text: &&Text| Unit::parse(text.text.clone(), replay.record.compiles[text.compile].language, &scope);
+    let units = in_order(texts.par_iter().map(parse))?;
+    if !units.is_empty() {
+        scope.check(&units).map_err(|error| at_key(subject, "functions", error))?;
+    }
+    let needed = texts.into_iter().zip(units).filter(|(text, unit)| has_fault(text) || has_measured_code(unit));
+    Ok((scope, needed.map(|(text, unit)| (text.compile, unit)).collect()))
 }

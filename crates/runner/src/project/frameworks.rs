@@ -122,11 +122,7 @@ impl Framework {
         let options = match self {
             _ if cases.len() == 1 => Vec::new(),
             Self::GoogleTest => vec![format!("--gtest_filter={name}")],
-            Self::OldCatch | Self::Catch => {
-                let is_special = |at, letter| r#"\,[]*~""#.contains(letter) || (at == 0 && "-/#".contains(letter));
-                let escaped = |(at, letter)| is_special(at, letter).then_some('\\').into_iter().chain([letter]);
-                vec![name.char_indices().flat_map(escaped).collect()]
-            }
+            Self::OldCatch | Self::Catch => vec![catch_filter(name)],
             Self::Doctest if is_plain() => vec![format!("--test-case={name}")],
             Self::Doctest => ["first", "last"].map(|end| format!("--{end}={}", index + 1)).into(),
             Self::Unity | Self::Cmocka | Self::Custom => Vec::new(),
@@ -155,6 +151,18 @@ fn with_options(whole: &Launch, options: impl IntoIterator<Item = String>) -> La
     let mut launch = whole.clone();
     launch.step.words.extend(options);
     launch
+}
+
+/// A launch of Catch2 without some cases that its filter has taken in too, as a star in a name does.
+pub(super) fn without<'a>(launch: &Launch, others: impl Iterator<Item = &'a String>) -> Launch {
+    with_options(launch, others.map(|name| format!("~{}", catch_filter(name))))
+}
+
+fn catch_filter(name: &str) -> String {
+    let is_special = |at, letter| r#"\,[]*~""#.contains(letter) || (at == 0 && "-/#".contains(letter));
+    name.char_indices()
+        .flat_map(|(at, letter)| is_special(at, letter).then_some('\\').into_iter().chain([letter]))
+        .collect()
 }
 
 /// A suite's line ends in a dot, and its tests' lines are indented. A comment after either gives the parameter.

@@ -37,10 +37,17 @@ pub(crate) fn prepare(
 ) -> Result<Subject> {
     let Some(settings) = &subject.project else { return Ok(subject.clone()) };
     progress.start("building the project", 1);
-    let site = Site::new(subject, compiler, options, log)?;
+    let mut site = Site::new(subject, compiler, options, log)?;
     let (build, record, entries) = build(subject, settings, &site, log)?;
     progress.tell(&format!("{}: built with {build}", subject.name));
 
+    // AddressSanitizer and its like reserve more addresses than any limit would allow.
+    let is_sanitized = record
+        .links
+        .iter()
+        .flat_map(|link| link.words())
+        .any(|word| word.starts_with("-fsanitize=") && word != "-fsanitize=undefined");
+    site.limits_memory = !is_sanitized;
     let mut replay = Replay::new(site, record, log);
     let links: Vec<Option<usize>> =
         entries.iter().map(|entry| replay.record.link_of(&entry.launch.program, &replay.site)).collect();
@@ -54,7 +61,18 @@ pub(crate) fn prepare(
     let split = |(entry, link): (_, &Option<usize>)| {
         cases::split(&trials, entry, link.and_then(|link| frameworks.get(&link).copied()))
     };
-    let mut tests = in_order(entries.par_iter().zip(&links).map(split))?.concat();
+    let parts = in_order(entries.par_iter().zip(&links).map(split))?;
+    let has_framework = |link: &Option<usize>| link.is_some_and(|link| frameworks.contains_key(&link));
+    let firsts = parts.iter().zip(&links).filter(|(_, link)| has_framework(link)).map(|(part, _)| &part[0]);
+    let whole: Vec<&String> =
+        firsts.filter(|test| test.launch.case.is_empty() && test.left_out.is_none()).map(|test| &test.name).collect();
+    let mut caveats = Vec::from_iter((!whole.is_empty()).then(|| {
+        format!(
+            "The cases of {} cannot be run or judged one by one, so each of those entries is one test.",
+            some_of(&whole)
+        )
+    }));
+    let mut tests = parts.concat();
     for lines in settings.list_and_run.iter() {
         tests.extend(cases::listed(&trials, lines, &settings.conditions)?);
     }
@@ -83,7 +101,7 @@ pub(crate) fn prepare(
     roles::summary(&code.roles).iter().for_each(|(role, files)| progress.tell(&format!("  {role:<16} {files}")));
 
     let unseen: BTreeSet<&String> = used.iter().flat_map(|&link| &replay.record.links[link].unseen).collect();
-    let caveats = Vec::from_iter((!unseen.is_empty()).then(|| {
+    caveats.extend((!unseen.is_empty()).then(|| {
         format!(
             "suitelab did not see how {} was compiled, so that code is not measured.",
             some_of(&Vec::from_iter(unseen))

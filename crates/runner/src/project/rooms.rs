@@ -18,7 +18,7 @@ use super::tree;
 use crate::builder::in_order;
 use crate::private_tmp::{TMP, entries};
 use crate::scratch::no_scratch;
-use crate::server::{Job, Run, Server};
+use crate::server::{Job, Limits, Run, Server};
 
 /// These tell a test where its tools are, so it gets the user's.
 const INHERITED: [&str; 7] =
@@ -68,6 +68,8 @@ impl Rooms {
         files: &[&String],
     ) -> Result<(Vec<Run>, Vec<String>)> {
         let launch = job.test.launch.as_deref().ok_or_else(|| Error::system("a project's test has no command"))?;
+        let memory_bytes = if site.limits_memory { job.limits.memory_bytes } else { u64::MAX };
+        let job = &Job { limits: Limits { memory_bytes, ..job.limits }, selectors: job.selectors.clone(), ..*job };
         let _turn = (!site.is_mounted()).then(|| site.take_turn());
         let mut room = self.take(site, server.program)?;
         let mut run = || -> io::Result<_> {

@@ -34,6 +34,8 @@ pub(super) struct Site {
     pub(super) support: Support,
     /// Whether the user wants to see its files afterwards.
     pub(super) is_kept: bool,
+    /// Whether its programs can run under a limit on memory.
+    pub(super) limits_memory: bool,
     /// Held by whatever changes the built copy for a while.
     turn: Mutex<()>,
     folder: TempDir,
@@ -61,7 +63,17 @@ impl Site {
         let place = if is_mounted { subject.dir.clone() } else { built.clone() };
         let support = Support::new(compiler, keeper, &place, log)?;
         let (is_kept, (turn, names)) = (options.keep.is_some(), Default::default());
-        Ok(Self { original: subject.dir.clone(), built, place, support, is_kept, turn, folder, names })
+        Ok(Self {
+            original: subject.dir.clone(),
+            built,
+            place,
+            support,
+            is_kept,
+            limits_memory: true,
+            turn,
+            folder,
+            names,
+        })
     }
 
     pub(super) fn is_mounted(&self) -> bool {

@@ -6,13 +6,16 @@ use std::path::Path;
 use suitelab_model::{Error, Result};
 
 use super::Reference;
+use crate::fallback::PROBES;
 use crate::oracle::unsteady;
 use crate::problem::Problem;
-use crate::server::{Run, Server};
+use crate::server::{Ending, Run, Server};
 use crate::{Channels, limits};
 
 /// If this many tests steadily differ in another build, the build is the cause, and no more are tried for flakiness.
 const STEADY_ENOUGH: usize = 8;
+/// A project's test that fails only after this long, and after twice its own time, may have a limit of its own.
+const SLOW_MILLIS: u64 = 1000;
 
 /// An instrumented build's runs, beside the plain one's.
 pub(crate) struct Comparison<T> {
@@ -39,12 +42,22 @@ impl Reference<'_> {
         shared_bytes: usize,
         read: impl Fn(Run) -> Result<T>,
     ) -> Result<Comparison<T>> {
-        let (mut values, mut found) = (BTreeMap::new(), Vec::new());
+        let (mut values, mut found, mut hurried) = (BTreeMap::new(), Vec::new(), Vec::new());
         let limits = |test| limits::instrumented(self.limits(test), &self.runs[&test]);
         self.run(Server { program, shared_bytes, ..self.plain }, &self.kept(), limits, |index, run| {
             let (test, plain) = (&self.tests[index], &self.runs[&index]);
-            let channels = test.oracle().differences(&run, plain);
-            if !channels.is_empty() {
+            let mut channels = test.oracle().differences(&run, plain);
+            if test.launch.is_some() && !channels.is_empty() {
+                // No addition is to blame for the time that they all take, so none is sought.
+                let is_slow = run.millis > SLOW_MILLIS + 2 * plain.millis;
+                if is_slow && additions == PROBES && matches!(run.ending, Ending::Exited(_)) {
+                    hurried.push(index);
+                    channels = Channels::default();
+                } else {
+                    let found_in = if is_slow { Channels::BREAKDOWN } else { channels };
+                    found.push((index, found_in, Problem::fails_with(additions, &run)));
+                }
+            } else if !channels.is_empty() {
                 found.push((index, channels, Problem::disagreement(plain, additions, &run)));
             }
             if !channels.meets(Channels::ESSENTIAL) {
@@ -55,6 +68,7 @@ impl Reference<'_> {
             }
             Ok(())
         })?;
+        self.hurried.extend(hurried);
         let mut differences = Vec::new();
         for (test, channels, problem) in found {
             if differences.len() < STEADY_ENOUGH {

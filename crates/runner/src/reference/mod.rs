@@ -36,6 +36,8 @@ pub(crate) struct Reference<'a> {
     narrowed: BTreeMap<usize, Channels>,
     /// The subject's files that tests look for and have no copy of.
     forgotten: BTreeMap<usize, Vec<String>>,
+    /// The tests of a project that fail with probes, which have made them slow.
+    hurried: BTreeSet<usize>,
     pub(crate) is_blind: bool,
     /// The files that the original reads, beside the copies in its working folder.
     pub(crate) inputs: BTreeSet<PathBuf>,
@@ -60,10 +62,22 @@ impl<'a> Reference<'a> {
     }
 
     fn first_run(subject: &'a Subject, options: &'a Options, plain: Server<'a>, tests: Vec<Test>) -> Result<Self> {
-        let (runs, problems, narrowed, forgotten, inputs, is_blind) = Default::default();
+        let (runs, problems, narrowed, forgotten, hurried, inputs, is_blind) = Default::default();
         let next_second = UNIX_EPOCH;
-        let mut new =
-            Self { subject, options, plain, tests, runs, problems, narrowed, forgotten, is_blind, inputs, next_second };
+        let mut new = Self {
+            subject,
+            options,
+            plain,
+            tests,
+            runs,
+            problems,
+            narrowed,
+            forgotten,
+            hurried,
+            is_blind,
+            inputs,
+            next_second,
+        };
 
         // The runs that all others are held to owe nothing to restoring in place.
         let server = Server { in_place: false, ..plain };

@@ -54,6 +54,15 @@ impl Reference<'_> {
                 some_of(&tests)
             ));
         }
+        let hurried = self.hurried.iter().filter(|test| self.is_kept(**test));
+        let hurried: Vec<&str> = hurried.map(|&test| &*self.tests[test].name).collect();
+        if !hurried.is_empty() {
+            dataset.caveats.push(format!(
+                "With coverage probes these tests are slow and fail, as a test does that limits its own time: {}. \
+                 Their coverage is what they had reached by then. Their kills are measured without probes.",
+                some_of(&hurried)
+            ));
+        }
         if self.is_blind {
             dataset.caveats.push(
                 "This system does not allow ptrace, so a write or an allocation that the original was refused would \
