@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from processes import tool
@@ -18,6 +19,15 @@ class Coverage:
     compiled: set[Place] = field(default_factory=set)
 
 
+@cache
+def source_of(root: Path, path: Path) -> Path:
+    """A header that the build has copied counts as the one that it came from."""
+    if not path.is_relative_to(root / "build") or not path.is_file():
+        return path
+    namesakes = (other for other in sorted(root.rglob(path.name)) if not other.is_relative_to(root / "build"))
+    return next((other for other in namesakes if other.read_bytes() == path.read_bytes()), path)
+
+
 def read(root: Path, files: list[Path]) -> Coverage:
     coverage = Coverage()
     for file in files:
@@ -26,11 +36,13 @@ def read(root: Path, files: list[Path]) -> Coverage:
             path = (Path(unit["current_working_directory"]) / source["file"]).resolve()
             if not path.is_relative_to(root):
                 continue
-            name = str(path.relative_to(root))
+            name = str(source_of(root, path).relative_to(root))
             coverage.listed.update((name, line["line_number"]) for line in source["lines"])
             coverage.ran.update((name, line["line_number"]) for line in source["lines"] if line["count"])
             for function in source["functions"]:
-                coverage.compiled.update((name, line) for line in range(function["start_line"], function["end_line"] + 1))
+                coverage.compiled.update(
+                    (name, line) for line in range(function["start_line"], function["end_line"] + 1)
+                )
     return coverage
 
 

@@ -9,6 +9,9 @@ from processes import Failure
 from suites import Jobs, Suite, Test
 from trees import Tree
 
+# Weak tests kill few of a random draw, which would then agree with an empty matrix.
+LEAST_KILLED = 5
+
 
 @dataclass
 class Agreement:
@@ -35,9 +38,10 @@ def compare(
 ) -> Agreement:
     """Prints each cell that differs. A mutant that does not build differs in all of its cells."""
     kills, total = dataset.matrix("kills"), Agreement()
+    killed, killed_so_far = set().union(*kills.rows.values()), 0
     for mutant in shuffled(dataset, kills.columns, seed):
-        if total.mutants == count:
-            break
+        if total.mutants >= count and (killed_so_far >= LEAST_KILLED or mutant.name not in killed):
+            continue
         title = f"{mutant.name} ({mutant.original[:60]} -> {mutant.replacement[:60]})"
         tree.restore()
         if not patch(tree.root, mutant):
@@ -45,6 +49,7 @@ def compare(
             total.unplaced += 1
             continue
         total.mutants += 1
+        killed_so_far += mutant.name in killed
         try:
             tree.build()
         except Failure as failure:
@@ -52,7 +57,9 @@ def compare(
             total.cells += len(ids)
             total.differing += len(ids)
             continue
-        passes = {test: passed for job in suite.run(tree.root, original).values() for test, passed in job.passes.items()}
+        passes = {
+            test: passed for job in suite.run(tree.root, original).values() for test, passed in job.passes.items()
+        }
         for test, name in ids.items():
             if test not in passes:
                 total.unreported += 1

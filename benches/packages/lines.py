@@ -9,6 +9,7 @@ from pathlib import Path
 from gcov import Coverage, Place
 from measured import Dataset
 from patching import read, without_comments
+from recipes import Recipe
 
 UNEXPLAINED = "unexplained"
 LABEL = re.compile(r"(case\b.*|\w+ *):")
@@ -40,10 +41,10 @@ def code_lines(path: Path) -> list[str]:
     return [line.strip() for line in without_comments(read(path)).split("\n")]
 
 
-def compare(dataset: Dataset, root: Path, code: str, built: Coverage, batches: list[Batch]) -> Comparison:
+def compare(dataset: Dataset, root: Path, recipe: Recipe, built: Coverage, batches: list[Batch]) -> Comparison:
     matrix = dataset.matrix("line")
     ours = set(map(place_of, matrix.columns))
-    theirs = {place for place in built.listed if re.fullmatch(code, place[0])}
+    theirs = {place for place in built.listed if re.fullmatch(recipe.code, place[0])}
     covered = [{place_of(column) for test in batch.tests for column in matrix.rows[test]} for batch in batches]
     result = Comparison(common=ours & theirs, cells=len(ours & theirs) * len(batches))
     for place in sorted(ours | theirs):
@@ -52,7 +53,7 @@ def compare(dataset: Dataset, root: Path, code: str, built: Coverage, batches: l
         only_theirs = [at for at, batch in enumerate(batches) if place in batch.ran and place not in covered[at]]
         source = code_lines(root / file)
         note = ""
-        if not re.fullmatch(code, file):
+        if not re.fullmatch(recipe.code, file):
             kind, note = None, " [not code under test]"
         elif place not in ours:
             kind, note = only_gcov_lists(source, line), " [only gcov lists it]"
@@ -60,13 +61,27 @@ def compare(dataset: Dataset, root: Path, code: str, built: Coverage, batches: l
             kind, note = only_we_list(place in built.compiled, bool(only_ours)), " [only suitelab lists it]"
         elif only_ours or only_theirs:
             result.differing += len(only_ours) + len(only_theirs)
-            kind = None
+            kind = both_list(recipe, source, place, bool(only_ours))
             first = batches[(only_ours + only_theirs)[0]].tests[0]
             note = f" [covered only by suitelab in {len(only_ours)} runs, by gcov in {len(only_theirs)}; {first}]"
         else:
             continue
         result.kinds[kind or UNEXPLAINED].append(f"{file}:{line}: {source[line - 1][:90]}{note}")
     return result
+
+
+def both_list(recipe: Recipe, source: list[str], place: Place, only_we_cover: bool) -> str | None:
+    file, line = place
+    if file in recipe.unsteady:
+        return "both: a random seed"
+    if f"{file}:{line}" in recipe.shared and not only_we_cover:
+        return "both: shared code"
+    above, text, below = ["", *source, ""][line - 1 : line + 2]
+    if any(
+        one.endswith(("&&", "||")) or other.startswith(("&&", "||")) for one, other in ((above, text), (text, below))
+    ):
+        return "both: a condition of several lines"
+    return None
 
 
 def only_we_list(is_compiled: bool, is_covered: bool) -> str | None:
@@ -85,6 +100,8 @@ def only_gcov_lists(source: list[str], line: int) -> str | None:
         return "gcov: brace or label"
     if bare.replace(" ", "") in ("while(1)", "while(true)", "for(;;)"):
         return "gcov: constant condition"
+    if text.endswith("= default;"):
+        return "gcov: defaulted function"
     if text.startswith("static ") or re.fullmatch(r"(?!return|goto|delete|throw)[\w:<>, ]+ [\w\[\]]+;", text):
         return "gcov: declaration"
     if not (previous.endswith((";", "{", "}")) or LABEL.fullmatch(previous) or is_head) or re.match(r"\} \w+ =", text):

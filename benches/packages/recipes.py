@@ -13,12 +13,17 @@ class Recipe:
     subject_toml: str = ""
     # The most runs of gcov. Past that, neighbouring jobs share a run.
     batches: int = 250
+    # Lines to which gcc also gives code that several paths share, so that gcov counts them on tests that skip them.
+    shared: tuple[str, ...] = ()
+    # Files in which a random seed chooses the lines that run.
+    unsteady: tuple[str, ...] = ()
 
 
 RECIPES = {
-    "argh": Recipe(Doctest("build/argh_tests"), r"argh\.h"),
+    "argh": Recipe(Doctest("build/argh_tests"), r"argh\.h", shared=("argh.h:191",)),
     "cjson": Recipe(Unity(), r"cJSON\.[ch]"),
-    "cmark": Recipe(CTest(), r"src/.*"),
+    # re2c generates its scanner.
+    "cmark": Recipe(CTest(), r"src/(?!scanners\.c).*"),
     "double-conversion": Recipe(
         Cctest("build/test/cctest/cctest"),
         r"double-conversion/.*",
@@ -27,7 +32,7 @@ list = "build/test/cctest/cctest --list | tr -d '<'"
 run = "build/test/cctest/cctest {test}"
 """,
     ),
-    "jansson": Recipe(CTest(), r"src/.*"),
+    "jansson": Recipe(CTest(), r"src/.*", shared=("src/dump.c:112",), unsteady=("src/hashtable.c",)),
     "libyaml": Recipe(CTest(), r"src/.*"),
     "snappy": Recipe(GoogleTest("build/snappy_unittest"), r"snappy(-c|-internal|-sinksource|-stubs-internal)?\.(cc|h)"),
     "tinyxml2": Recipe(CTest(), r"tinyxml2\.(cpp|h)"),

@@ -22,7 +22,15 @@ class Reduced:
 def runs(suitelab: Path, dataset: Dataset, tree: Tree, suite: Suite) -> Iterator[Reduced]:
     """One for each format that can run all of the package's tests."""
     root, chosen = tree.root, tree.root / "chosen"
-    reduce: list[str | Path] = [suitelab, "reduce", dataset.folder, "--technique", "greedy", "--criteria", "line,branch"]
+    reduce: list[str | Path] = [
+        suitelab,
+        "reduce",
+        dataset.folder,
+        "--technique",
+        "greedy",
+        "--criteria",
+        "line,branch",
+    ]
     count = len(tool(reduce, root).splitlines())
     scripts = {"sh": f'sh "{chosen}"'}
     if all(row["ctest"] for row in dataset.tests.values()):

@@ -52,6 +52,8 @@ class Tree:
         tool(["cmake", "-S", ".", "-B", "build", *(f"-D{setting}" for setting in settings)], self.root)
 
     def build(self) -> None:
+        # Some projects copy their headers while they are configured.
+        tool(["cmake", "build"], self.root)
         tool(["cmake", "--build", "build"], self.root)
 
     def restore(self) -> None:

@@ -85,8 +85,15 @@ class Package:
         return self.dataset.ids(self.passing)
 
     @cached_property
+    def measured_jobs(self) -> Jobs:
+        jobs = {job: result for job, result in self.original.items() if self.ids.keys() & result.passes}
+        if not jobs:
+            raise Failure("the dataset has none of the package's tests")
+        return jobs
+
+    @cached_property
     def batches(self) -> list[lines.Batch]:
-        jobs = [job for job, result in self.original.items() if any(result.passes.values())]
+        jobs = list(self.measured_jobs)
         size, batches = -(-len(jobs) // self.recipe.batches), []
         for batch in (jobs[at : at + size] for at in range(0, len(jobs), size)):
             self.recipe.suite.run(self.counting.root, {job: Result() for job in batch})
@@ -109,15 +116,15 @@ class Package:
 
     def check_mutants(self) -> Iterator[Verdict]:
         count, seed = self.options.mutants, self.options.seed
-        found = kills.compare(self.dataset, self.ids, self.plain, self.recipe.suite, self.original, count, seed)
-        holds = found.mutants == count and found.cells - found.differing >= LEAST_AGREEMENT * found.cells > 0
+        found = kills.compare(self.dataset, self.ids, self.plain, self.recipe.suite, self.measured_jobs, count, seed)
+        holds = found.mutants >= count and found.cells - found.differing >= LEAST_AGREEMENT * found.cells > 0
         cells = f"{found.differing} of {found.cells} cells differ, and {found.killing} kill natively"
         rest = f"{found.unreported} cells not reported, {found.unplaced} mutants passed over"
         yield holds, f"{found.mutants} mutants: {cells}; {rest}"
 
     def check_lines(self) -> Iterator[Verdict]:
         root = self.counting.root
-        found = lines.compare(self.dataset, root, self.recipe.code, gcov.of_the_build(root), self.batches)
+        found = lines.compare(self.dataset, root, self.recipe, gcov.of_the_build(root), self.batches)
         for kind, places in sorted(found.kinds.items()):
             show(kind, places, len(places) if self.options.all_lines else 40 if kind == lines.UNEXPLAINED else 0)
         holds = found.cells > 0 and lines.UNEXPLAINED not in found.kinds
@@ -125,7 +132,8 @@ class Package:
         yield holds, f"both list {len(found.common)} lines; in {len(self.batches)} runs, {cells}"
 
     def check_reduced(self) -> Iterator[Verdict]:
-        whole = {place for batch in self.batches for place in batch.ran if re.fullmatch(self.recipe.code, place[0])}
+        ran = {place for batch in self.batches for place in batch.ran if place[0] not in self.recipe.unsteady}
+        whole = {place for place in ran if re.fullmatch(self.recipe.code, place[0])}
         for run in reduction.runs(self.options.suitelab, self.dataset, self.counting, self.recipe.suite):
             lost = sorted(whole - run.ran)
             show("lost", [f"{file}:{line}" for file, line in lost])
