@@ -73,7 +73,7 @@ def compare(dataset: Dataset, root: Path, recipe: Recipe, built: Coverage, batch
 def both_list(recipe: Recipe, source: list[str], place: Place, only_we_cover: bool) -> str | None:
     file, line = place
     if file in recipe.unsteady:
-        return "both: a random seed"
+        return "both: a seed or an address"
     if f"{file}:{line}" in recipe.shared and not only_we_cover:
         return "both: shared code"
     above, text, below = ["", *source, ""][line - 1 : line + 2]

@@ -15,7 +15,7 @@ class Recipe:
     batches: int = 250
     # Lines to which gcc also gives code that several paths share, so that gcov counts them on tests that skip them.
     shared: tuple[str, ...] = ()
-    # Files in which a random seed chooses the lines that run.
+    # Files in which a random seed or the alignment of an address chooses the lines that run.
     unsteady: tuple[str, ...] = ()
 
 
@@ -32,7 +32,12 @@ list = "build/test/cctest/cctest --list | tr -d '<'"
 run = "build/test/cctest/cctest {test}"
 """,
     ),
-    "jansson": Recipe(CTest(), r"src/.*", shared=("src/dump.c:112",), unsteady=("src/hashtable.c",)),
+    "jansson": Recipe(
+        CTest(),
+        r"src/.*",
+        shared=("src/dump.c:112", "src/load.c:379", "src/load.c:678"),
+        unsteady=("src/hashtable.c", "src/lookup3.h"),
+    ),
     "libyaml": Recipe(CTest(), r"src/.*"),
     "snappy": Recipe(GoogleTest("build/snappy_unittest"), r"snappy(-c|-internal|-sinksource|-stubs-internal)?\.(cc|h)"),
     "tinyxml2": Recipe(CTest(), r"tinyxml2\.(cpp|h)"),
