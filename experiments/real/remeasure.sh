@@ -13,7 +13,6 @@ zlib|zlib1g-dev|Zlib; two are in the public domain|Mark Adler and Jean-loup Gail
 projects='
 argh|argh|BSD-3-Clause|Adi Shavit|A parser of command lines in C++
 cjson|cjson|MIT|Dave Gamble and cJSON contributors|A JSON library in C
-double-conversion|double-conversion|BSD-3-Clause|The V8 project authors|Conversion between floats and text in C++
 jansson|jansson|MIT|Petri Lehtinen|A JSON library in C
 yaml-cpp|yaml-cpp|MIT|Jesse Beder|A YAML parser and emitter in C++'
 
@@ -43,7 +42,6 @@ prepare_project() {
     experiments/real/fetch.sh "$work/packages" "$package"
     subject=$work/packages/$package
     version=$(dpkg-parsechangelog --file "$subject/debian/changelog" --show-field Version)
-    [ ! -f "experiments/real/$name.toml" ] || cp "experiments/real/$name.toml" "$subject/subject.toml"
     description+=", with its own tests"
 }
 
