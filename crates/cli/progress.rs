@@ -1,6 +1,7 @@
 //! Progress bars on stderr, where that is a terminal.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use suitelab_model::Progress;
@@ -25,6 +26,8 @@ impl Progress for Bars {
             bar.set_pos(0);
         });
         self.0.set_message(stage.to_owned());
+        // A project's build is one long step, during which the clock shows that the run is alive.
+        self.0.enable_steady_tick(Duration::from_secs(1));
     }
 
     fn advance(&self, steps: u64) {

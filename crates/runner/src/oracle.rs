@@ -159,8 +159,11 @@ impl<'a> Oracle<'a> {
         suspects: &mut BTreeMap<usize, Channels>,
         chosen: impl Fn(usize) -> bool,
     ) -> Result<()> {
+        // No chance explains ten times a project's steps, and such a run is the longest of all.
+        let is_in_doubt =
+            |outcome: Outcome| outcome.detects() && !(outcome == Outcome::OverBudget && self.subject.project.is_some());
         let killing = |at: usize| {
-            let cells = batch[at].selectors.iter().zip(&rows[at]).filter(|(_, cell)| cell.1.detects() && chosen(at));
+            let cells = batch[at].selectors.iter().zip(&rows[at]).filter(|(_, cell)| is_in_doubt(cell.1) && chosen(at));
             cells.map(|(selector, _)| *selector).collect()
         };
         let killing: Vec<Vec<u32>> = (0..batch.len()).map(killing).collect();
@@ -169,7 +172,7 @@ impl<'a> Oracle<'a> {
         }
         let repeated = self.run(Server { confirms: true, ..server }, first, killing.into_iter(), suspects)?;
         for ((test, row), repeated) in (first..).zip(rows).zip(repeated) {
-            for (cell, again) in row.iter_mut().filter(|cell| cell.1.detects()).zip(repeated) {
+            for (cell, again) in row.iter_mut().filter(|cell| is_in_doubt(cell.1)).zip(repeated) {
                 if cell.0 != again.0 {
                     suspects.entry(test).or_default();
                 }

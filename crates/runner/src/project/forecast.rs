@@ -21,6 +21,9 @@ pub(crate) fn announce(
     progress: &dyn Progress,
 ) -> Result<()> {
     let valid = Vec::from_iter(mutants.valid());
+    if valid.is_empty() {
+        return Ok(());
+    }
     let reached = |test| mutants.selectors(oracle, &valid, test);
     // No test is so short that starting it takes no time.
     let weight = |test: usize| oracle.runs[test].millis + 10;

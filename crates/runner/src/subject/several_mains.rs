@@ -16,7 +16,7 @@ pub(super) fn as_project(typed: &Manifest, program: &Program, dir: &Path) -> Opt
     let (mains, others): (Vec<_>, Vec<_>) =
         program.sources.iter().enumerate().partition(|(_, at)| has_main(&dir.join(at)));
     let is_simple = typed.universe.is_none() && typed.generate.is_none() && !typed.sanitize;
-    if mains.len() < 2 || typed.tests.is_empty() || !is_simple {
+    if mains.len() < 2 || typed.tests.len() < 2 || !is_simple {
         return None;
     }
     let mut settings = ProjectSettings::new(typed, dir);

@@ -1,5 +1,7 @@
 //! What tests do: threads, processes, files, and ends of every kind.
 
+use std::io::{Read, Write};
+
 use suitelab_runner::{Finding, Options, explain};
 
 use crate::fixture::{fault, measure_one, subject};
@@ -95,6 +97,26 @@ fn no_cell_sees_what_another_has_done() {
     alone.in_place = false;
     assert_eq!(measure_one(&dir, &alone).unwrap(), dataset);
     assert_eq!(dataset.names(&killing.collect::<Vec<_>>()), ["killer"]);
+}
+
+#[test]
+fn a_program_starts_once_for_many_mutants() {
+    // Each start takes a byte from a pipe, since a test can write nowhere.
+    let outside = TempDir::new().unwrap();
+    assert!(succeeds(outside.path(), "mkfifo pipe"));
+    let path = outside.path().join("pipe");
+    let mut pipe = fs::File::options().read(true).write(true).open(&path).unwrap();
+    let body = format!("FILE *f = fopen({path:?}, \"r\"); setbuf(f, 0); getc(f); fclose(f); twice(1); is_odd(1);");
+    let dir = project(LIBRARY, &[("counted", &body)], &format!("env.PIPE = {path:?}"));
+    let mut starts = |is_split| {
+        let (mut options, mut bytes) = (Options::default(), [0; 1000]);
+        options.in_place = is_split;
+        pipe.write_all(&bytes).unwrap();
+        let mutants = measure_one(&dir, &options).unwrap().details.mutants.len();
+        (bytes.len() - pipe.read(&mut bytes).unwrap(), mutants)
+    };
+    let ((split, mutants), (whole, _)) = (starts(true), starts(false));
+    assert!(split < mutants && whole >= split + mutants, "{split}, {whole}, {mutants}");
 }
 
 #[test]

@@ -88,6 +88,13 @@ static char **next_list(const char **cursor) {
     return list;
 }
 
+/* Whoever started suitelab may have left some open, too. */
+static void close_others(void) {
+    enum { CLOSE_RANGE = 436 };
+    if (syscall(CLOSE_RANGE, 3, ~0u, 0))
+        for (int fd = 3; fd < 1024; fd++) close(fd);
+}
+
 static void become_test(const struct Order *order, const char *cursor) {
     const char *folder = next_bytes(&cursor).data;
     char **arguments = next_list(&cursor);
@@ -100,7 +107,7 @@ static void become_test(const struct Order *order, const char *cursor) {
     for (int number = 1; number < 32; number++) signal(number, SIG_DFL);
     move_fd(MUST(openat, AT_FDCWD, "/dev/null", O_RDONLY), 0);
     dup2(output_fd, 1), dup2(output_fd, 2);
-    for (int fd = 3; fd < 64; fd++) close(fd);
+    close_others();
     if (!order->moved) personality(ADDR_NO_RANDOMIZE);
     set_limit(RLIMIT_CORE, 0), set_limit(RLIMIT_FSIZE, FILE_BYTES), set_limit(RLIMIT_DATA, order->memory_bytes);
     if (chdir(folder)) dprintf(2, "cannot enter %s: %s\n", folder, strerror(errno)), _exit(127);
