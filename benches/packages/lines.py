@@ -76,9 +76,12 @@ def both_list(recipe: Recipe, source: list[str], place: Place, only_we_cover: bo
         return "both: a seed or an address"
     if f"{file}:{line}" in recipe.shared and not only_we_cover:
         return "both: shared code"
+    if f"{file}:{line}" in recipe.folded and only_we_cover:
+        return "both: constant in one instance"
     above, text, below = ["", *source, ""][line - 1 : line + 2]
     if any(
-        one.endswith(("&&", "||")) or other.startswith(("&&", "||")) for one, other in ((above, text), (text, below))
+        one.endswith(("&&", "||", "?")) or other.startswith(("&&", "||", "?"))
+        for one, other in ((above, text), (text, below))
     ):
         return "both: a condition of several lines"
     return None
@@ -102,8 +105,12 @@ def only_gcov_lists(source: list[str], line: int) -> str | None:
         return "gcov: constant condition"
     if text.endswith("= default;"):
         return "gcov: defaulted function"
-    if text.startswith("static ") or re.fullmatch(r"(?!return|goto|delete|throw)[\w:<>, ]+ [\w\[\]]+;", text):
+    if text.startswith(("static ", "constexpr ")) or re.fullmatch(
+        r"(?!return|goto|delete|throw)[\w:<>, ]+ [\w\[\]]+;", text
+    ):
         return "gcov: declaration"
-    if not (previous.endswith((";", "{", "}")) or LABEL.fullmatch(previous) or is_head) or re.match(r"\} \w+ =", text):
+    if not (previous.endswith((";", "{", "}")) or LABEL.fullmatch(previous) or is_head) or re.match(
+        r"\}( \w+ =|\()", text
+    ):
         return "gcov: later line of a statement"
     return None

@@ -15,6 +15,10 @@ class Recipe:
     batches: int = 250
     # Lines to which gcc also gives code that several paths share, so that gcov counts them on tests that skip them.
     shared: tuple[str, ...] = ()
+    # Conditions that are constant in one instance of a template, which then has no machine code for them.
+    folded: tuple[str, ...] = ()
+    # Jobs whose work is in children that end with `_exit`, and so leave gcov no counts.
+    uncounted: tuple[str, ...] = ()
     # Files in which a random seed or the alignment of an address chooses the lines that run.
     unsteady: tuple[str, ...] = ()
 
@@ -23,7 +27,7 @@ RECIPES = {
     "argh": Recipe(Doctest("build/argh_tests"), r"argh\.h", shared=("argh.h:191",)),
     "cjson": Recipe(Unity(), r"cJSON\.[ch]"),
     # re2c generates its scanner.
-    "cmark": Recipe(CTest(), r"src/(?!scanners\.c).*"),
+    "cmark": Recipe(CTest(), r"src/(?!scanners\.c).*", uncounted=("pathological_tests_library",)),
     "double-conversion": Recipe(
         Cctest("build/test/cctest/cctest"),
         r"double-conversion/.*",
@@ -39,7 +43,11 @@ run = "build/test/cctest/cctest {test}"
         unsteady=("src/hashtable.c", "src/lookup3.h"),
     ),
     "libyaml": Recipe(CTest(), r"src/.*"),
-    "snappy": Recipe(GoogleTest("build/snappy_unittest"), r"snappy(-c|-internal|-sinksource|-stubs-internal)?\.(cc|h)"),
+    "snappy": Recipe(
+        GoogleTest("build/snappy_unittest"),
+        r"snappy(-c|-internal|-sinksource|-stubs-internal)?\.(cc|h)",
+        folded=("snappy.cc:579",),
+    ),
     "tinyxml2": Recipe(CTest(), r"tinyxml2\.(cpp|h)"),
     "yaml-cpp": Recipe(GoogleTest("build/test/yaml-cpp-tests", "build/test"), r"(src|include)/.*", batches=8),
 }

@@ -93,7 +93,7 @@ class Package:
 
     @cached_property
     def batches(self) -> list[lines.Batch]:
-        jobs = list(self.measured_jobs)
+        jobs = [job for job in self.measured_jobs if job not in self.recipe.uncounted]
         size, batches = -(-len(jobs) // self.recipe.batches), []
         for batch in (jobs[at : at + size] for at in range(0, len(jobs), size)):
             self.recipe.suite.run(self.counting.root, {job: Result() for job in batch})
