@@ -34,7 +34,7 @@ fn a_patch_chooses_the_lines_to_mutate() {
     let folder = project();
     let patch = "--- a/p/lib.c\n+++ b/p/lib.c\n@@ -1,3 +1,2 @@\n-int gone;\n int twice(int n) { return n + n; }\n\
                  -int less(int n) { return n; }\n+int less(int n) { return n - 1; }\n";
-    folder.write("edit.patch", patch);
+    folder.write("edit.patch", &format!("{patch}--- a/lib.c\n+++ b/lib.c\n@@ -1 +1 @@\n-another\n+file\n"));
     let found = folder.json(&["measure", "p", "--out", "data", "--diff", "edit.patch"]);
     assert_eq!(found["kills"], json!({ "assertion": 4, "crash": 0, "limit": 0 }));
     assert!(folder.read("data/details/mutants.csv").lines().skip(1).all(|line| line.starts_with("lib.c:2:")));

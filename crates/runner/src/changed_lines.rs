@@ -1,9 +1,10 @@
 //! The lines that an edit has touched, to which the mutants can be kept.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::path::Path;
 
-use suitelab_formats::{read_patch, read_text};
+use suitelab_formats::{decode_text, read_patch, unreadable};
 use suitelab_model::{Error, Patch, Result};
 
 use crate::git::git;
@@ -30,13 +31,26 @@ impl ChangedLines {
     /// The lines that a patch adds or changes. The files in `dir` must have it applied.
     pub fn of(patch: &Patch, dir: &Path) -> Result<Self> {
         let mut changed = Self::default();
+        // The patch may start above the subject's folder, or in a folder of another name beside it.
+        let names = || patch.files.iter().flat_map(|change| change.alias.iter().chain([&change.path]));
+        let whole = dir.canonicalize().map_err(|error| unreadable(dir, &error))?;
+        let above = names().flat_map(|name| Path::new(name).ancestors().skip(1));
+        let top = above
+            .filter(|top| whole.ends_with(top) && !dir.join(top).is_dir())
+            .max_by_key(|top| top.components().count());
+        let own = |name: &String| match top {
+            Some(top) => Some(Path::new(name).strip_prefix(top).ok()?.to_str()?.to_owned()),
+            None if dir.join(name).is_file() => Some(name.clone()),
+            None => Some(name.split_once('/').filter(|(first, _)| !dir.join(first).exists())?.1.to_owned()),
+        };
         for change in patch.files.iter().filter(|change| change.edits.iter().any(|edit| !edit.added.is_empty())) {
-            // The patch may start above the subject's folder.
-            let names = change.alias.iter().chain([&change.path]);
-            let mut tails =
-                names.flat_map(|name| std::iter::successors(Some(&**name), |rest| Some(rest.split_once('/')?.1)));
-            let Some(file) = tails.find(|tail| !tail.starts_with('/') && dir.join(tail).is_file()) else { continue };
-            let text = read_text(&dir.join(file))?;
+            let Some(file) =
+                &change.alias.iter().chain([&change.path]).filter_map(own).find(|file| dir.join(file).is_file())
+            else {
+                continue;
+            };
+            let bytes = fs::read(dir.join(file)).map_err(|error| unreadable(&dir.join(file), &error))?;
+            let text = decode_text(&bytes);
             let today: Vec<&str> = text.lines().collect();
             let (mut added, mut removed) = (0, 0);
             for edit in &change.edits {

@@ -5,8 +5,6 @@ use crate::{Channels, Options, Subject, Test};
 
 const ORIGINAL_OUTPUT_BYTES: u64 = 64 << 20;
 const ORIGINAL_FORKS: u64 = 500;
-/// A project's test may be a script that starts a program for each of its checks.
-const PROJECT_FORKS: u64 = 100_000;
 /// A faulty version may take this many times the original's steps, output and time, and some more.
 const FACTOR: u64 = 10;
 const SPARE_STEPS: u64 = 10_000;
@@ -29,7 +27,7 @@ pub(crate) fn plain(subject: &Subject, test: &Test, options: &Options) -> Limits
         steps: u64::MAX,
         output_bytes: ORIGINAL_OUTPUT_BYTES,
         millis: test.conditions.timeout.unwrap_or(options.original_time).as_millis() as u64,
-        forks: if subject.project.is_some() { PROJECT_FORKS } else { ORIGINAL_FORKS },
+        forks: ORIGINAL_FORKS,
         memory_bytes: with_red_zones(subject, test.conditions.memory_bytes.unwrap_or(options.original_memory_bytes)),
     }
 }

@@ -18,7 +18,7 @@ use crate::{Channels, Options, Subject, Test, limits};
 /// A batch is long enough to pay for starting its server, and short enough to share among threads.
 pub(crate) const BATCH_CELLS: usize = 5000;
 /// A project's cells take longer, so one test's are divided.
-pub(crate) const PROJECT_BATCH_CELLS: usize = 64;
+const PROJECT_BATCH_CELLS: usize = 64;
 /// With fewer cells than this, a test that can ask the kernel for a time or a random number must kill three times.
 const FEW_CELLS: usize = 100;
 /// A test that may be flaky runs this often on the original, or for about this long.

@@ -52,7 +52,7 @@ impl LeftOut {
     pub(crate) fn declare(&self, scope: &Scope, dataset: &mut Dataset) {
         let mut guessed = self.0.clone();
         guessed.retain(|file, role| *role != Role::Excluded && scope.unmeasured.contains(file));
-        let files: Vec<String> = roles::summary(&guessed).into_iter().map(|(_, files)| files).collect();
+        let files: Vec<String> = roles::summary(&guessed, roles::NAMED).into_iter().map(|(_, files)| files).collect();
         dataset.caveats.extend((!files.is_empty()).then(|| {
             format!(
                 "Test code is neither covered nor mutated: {}. To choose the code, list it in `files`.",

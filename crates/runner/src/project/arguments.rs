@@ -53,6 +53,35 @@ impl Argument {
     }
 }
 
+/// The arguments, with the objects and libraries that `-Wl,` and `-Xlinker` pass on as arguments of their own.
+pub(super) fn with_inputs_apart(arguments: Vec<Argument>) -> Vec<Argument> {
+    let (mut apart, mut previous) = (Vec::new(), String::new());
+    for argument in arguments {
+        let (pieces, number): (Vec<&str>, _) = match (argument.word.strip_prefix("-Wl,"), &argument.value) {
+            (Some(pieces), _) => (pieces.split(',').collect(), None),
+            (None, Some(value)) if argument.word == "-Xlinker" => {
+                (vec![value], argument.number.map(|number| number + 1))
+            }
+            (None, _) => {
+                apart.push(argument);
+                continue;
+            }
+        };
+        for piece in pieces {
+            let is_input = match piece.strip_prefix('-') {
+                Some(option) => option.len() > 1 && option.starts_with(['l', 'L']),
+                None => (piece.ends_with(".a") || piece.ends_with(".o")) && !previous.ends_with("exclude-libs"),
+            };
+            apart.push(match is_input {
+                true => Argument { word: piece.to_owned(), value: None, number },
+                false => Argument { word: "-Xlinker".to_owned(), value: Some(piece.to_owned()), number: None },
+            });
+            piece.clone_into(&mut previous);
+        }
+    }
+    apart
+}
+
 pub(super) fn language_by_name(file: &str) -> Option<Language> {
     match file.rsplit_once('.')?.1 {
         "c" => Some(Language::C),

@@ -2,11 +2,15 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use suitelab_analysis::Language;
 
-use super::arguments::{Argument, language_by_name};
+use super::arguments::{Argument, language_by_name, with_inputs_apart};
 use super::site::Site;
+
+/// What the variables that the wrapper notes stand for: CPATH, C_INCLUDE_PATH, CPLUS_INCLUDE_PATH and LIBRARY_PATH.
+const SEARCH_OPTIONS: [&str; 4] = ["-I", "-isystem", "-isystem", "-L"];
 
 /// One call that made an object or a program.
 pub(super) struct Call {
@@ -15,6 +19,8 @@ pub(super) struct Call {
     pub(super) compiler: String,
     /// With what its response files held.
     pub(super) arguments: Vec<Argument>,
+    /// When it ended.
+    pub(super) time: SystemTime,
     /// The folder with the files that the wrapper kept.
     kept: PathBuf,
 }
@@ -33,6 +39,7 @@ impl Call {
         let text = String::from_utf8_lossy(&fs::read(kept.join("words")).ok()?).into_owned();
         let mut words = text.split_terminator('\0').map(String::from);
         let (folder, compiler) = (words.next()?.into(), words.next()?);
+        let searched = SEARCH_OPTIONS.map(|option| Some((option, words.next()?)));
         let expand = |(number, word): (usize, String)| {
             let response = word.starts_with('@').then(|| fs::read_to_string(kept.join(number.to_string())).ok());
             match response.flatten().and_then(|text| shlex::split(&text)) {
@@ -40,7 +47,17 @@ impl Call {
                 None => vec![(word, Some(number))],
             }
         };
-        Some(Self { folder, compiler, arguments: Argument::group(words.enumerate().flat_map(expand)), kept })
+        let mut arguments = with_inputs_apart(Argument::group(words.enumerate().flat_map(expand)));
+        for (option, folders) in searched.into_iter().flatten() {
+            let folders = folders.split(':').filter(|folder| !folder.is_empty());
+            arguments.extend(folders.map(|folder| Argument {
+                word: format!("{option}{folder}"),
+                value: None,
+                number: None,
+            }));
+        }
+        let time = kept.join("words").metadata().ok()?.modified().ok()?;
+        Some(Self { folder, compiler, arguments, time, kept })
     }
 
     pub(super) fn has(&self, word: &str) -> bool {
@@ -74,7 +91,11 @@ impl Call {
     /// The file that an argument names as it was during the call, or else as it is now. For a source that is compiled
     /// without `-o`, its object.
     pub(super) fn kept_file(&self, argument: &Argument, site: &Site) -> PathBuf {
-        let kept = argument.number.map(|number| self.kept.join(number.to_string())).filter(|file| file.is_file());
-        kept.unwrap_or_else(|| site.real(&self.folder.join(&argument.word)))
+        self.kept_for(argument).unwrap_or_else(|| site.real(&self.folder.join(&argument.word)))
+    }
+
+    /// What the wrapper has kept for an argument. For `-l`, that is the first archive of the name.
+    pub(super) fn kept_for(&self, argument: &Argument) -> Option<PathBuf> {
+        argument.number.map(|number| self.kept.join(number.to_string())).filter(|file| file.is_file())
     }
 }

@@ -36,9 +36,9 @@ pub(super) fn split(trials: &Trials<'_>, entry: &Entry, framework: Option<Framew
     let mut found = Vec::new();
     for (index, case) in cases.iter().enumerate() {
         let mut launch = framework.alone(whole, &cases, index);
-        if framework.has_loose_filters() {
+        if framework.has_loose_filter(&case.name) {
             let mut chosen = list(framework.listing(&launch))?;
-            if chosen.len() > 1 {
+            if chosen.len() > 1 && framework != Framework::GoogleTest {
                 launch = without(&launch, chosen.iter().map(|other| &other.name).filter(|other| **other != case.name));
                 chosen = list(framework.listing(&launch))?;
             }
@@ -67,12 +67,16 @@ pub(super) fn listed(
     (list, run): &(String, String),
     conditions: &Conditions,
 ) -> Result<Vec<Entry>> {
-    let line = format!("({list}\n) 2>\"$TMPDIR/complaints\" | grep . || ! cat \"$TMPDIR/complaints\"");
+    let line = format!(
+        "({list}\n) >\"$TMPDIR/names\" 2>\"$TMPDIR/said\" && grep . \"$TMPDIR/names\" || ! cat \"$TMPDIR/said\""
+    );
     let lister = Entry::of_words("list", words(&line, None), conditions, trials.site);
     let printed = trials.run(&lister, &lister.launch)?;
     if !printed.passes() {
-        let error =
-            Error::input(format!("`list` names no test; on stderr it prints {}", last_words(&printed, trials.site)));
+        let error = Error::input(format!(
+            "`list` fails or names no test; on stderr it prints {}",
+            last_words(&printed, trials.site)
+        ));
         return Err(
             at_key(trials.subject, "list", error).help("it runs after the build, and must print one name a line")
         );

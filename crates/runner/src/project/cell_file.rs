@@ -6,7 +6,7 @@ use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 pub(super) const NAME_BYTES: usize = 4000;
-const NAME_START: u64 = 88;
+const NAME_START: u64 = 96;
 const REGION_START: u64 = 4096;
 /// In the region, this marks a mutant at whose site the original is to wait.
 pub(super) const WANTED: u8 = 2;
@@ -22,6 +22,8 @@ pub(super) enum Field {
     First,
     Count,
     Choice,
+    Namesakes,
+    OtherSteps,
 }
 
 /// Which cases a program of Unity or cmocka runs.
@@ -31,7 +33,8 @@ pub(super) enum Choice {
     All,
     /// It lists them instead.
     None,
-    Named(String),
+    /// With how many cases of that name come before it.
+    Named(String, usize),
 }
 
 pub(super) struct CellFile(File);
@@ -63,7 +66,8 @@ impl CellFile {
         match choice {
             Choice::All => self.set(Field::Choice, 0),
             Choice::None => self.set(Field::Choice, 1),
-            Choice::Named(name) => {
+            Choice::Named(name, namesakes) => {
+                self.set(Field::Namesakes, *namesakes as u64)?;
                 self.0.write_all_at(&[name.as_bytes(), &[0]].concat(), NAME_START)?;
                 self.set(Field::Choice, 2)
             }

@@ -70,19 +70,19 @@ impl Cells<'_> {
 
     fn alone(&mut self, selector: u32) -> io::Result<Run> {
         self.begin(selector)?;
-        let (launch, mut millis, mut forks) = (self.launch, 0, 0);
+        let (launch, mut millis) = (self.launch, 0);
         for step in &launch.setup {
             let reply = self.start(step, true)?;
             let run = self.finish(&reply, &Referee::new(&step.rules))?;
             if !run.passes() {
                 return self.room.keeper.order(Order::Stop, self.job.limits).map(|_| run);
             }
-            (millis, forks) = (millis + run.millis, forks + run.forks);
+            millis += run.millis;
         }
         self.room.cell.choose(&launch.choice)?;
         let reply = self.start(&launch.step, false)?;
         let run = self.finish(&reply, &self.referee)?;
-        Ok(Run { millis: millis + run.millis, forks: forks + run.forks, ..run })
+        Ok(Run { millis: millis + run.millis, ..run })
     }
 
     /// Runs the original, and from it each pending mutant that can be split off.
@@ -122,10 +122,12 @@ impl Cells<'_> {
     /// Runs a copy of the waiting original as a mutant. Also returns whether the original still waits.
     fn copy(&mut self, mutant: u32) -> io::Result<(Option<Run>, bool)> {
         let (steps, printed) = (self.room.cell.get(Field::Steps)?, self.room.output_bytes()?);
+        let other_steps = self.room.cell.get(Field::OtherSteps)?;
         self.room.cell.set(Field::Mutant, mutant.into())?;
         let reply = self.room.keeper.order(Order::Split, self.job.limits)?;
         let run = reply.ending.map(|_| self.finish(&reply, &self.referee)).transpose()?;
         self.room.cell.set(Field::Steps, steps)?;
+        self.room.cell.set(Field::OtherSteps, other_steps)?;
         self.room.cell.set(Field::OverSteps, 0)?;
         self.room.cut_output(printed)?;
         self.room.put_back()?;
@@ -140,9 +142,8 @@ impl Cells<'_> {
         let output = if is_read { self.room.output()? } else { Vec::new() };
         let run = Run::of_a_project(referee.verdict(ending, &output));
         Ok(Run {
-            steps: cell.get(Field::Steps)?,
+            steps: cell.get(Field::Steps)? + cell.get(Field::OtherSteps)?,
             millis: reply.millis,
-            forks: reply.forks,
             is_skipped: referee.is_skipped(ending, &output),
             shared: if self.server.full { cell.region(self.server.shared_bytes)? } else { Vec::new() },
             // What a test that passes prints has times in it, and is nothing that a result may depend on.

@@ -14,6 +14,7 @@ use crate::Subject;
 use crate::build_log::BuildLog;
 use crate::builder::in_order;
 use crate::roles::{self, Role};
+use crate::subject::matches;
 
 pub(super) struct Code {
     pub(super) naming: Naming,
@@ -52,6 +53,8 @@ impl Code {
         let suspects: BTreeSet<&String> =
             texts.iter().filter(beside_a_framework).flat_map(|text| &text.files).collect();
         let files: BTreeSet<&String> = texts.iter().flat_map(|text| &text.files).collect();
+        check_choices(subject, replay, &files)?;
+        check_sources_stayed(subject, replay, &texts)?;
         let role = |file: &String| (file.clone(), role(subject, file, &naming, suspects.contains(file)));
         let roles: BTreeMap<String, Role> = files.into_iter().map(role).collect();
 
@@ -72,7 +75,7 @@ impl Code {
             }
         }
         let found: String =
-            roles::summary(&roles).iter().map(|(role, files)| format!("\n    {role}: {files}")).collect();
+            roles::summary(&roles, roles::NAMED).iter().map(|(role, files)| format!("\n    {role}: {files}")).collect();
         let error = Error::input(format!(
             "the programs that the tests run have no function to measure; their files are{found}"
         ));
@@ -93,6 +96,39 @@ fn preprocess(replay: &Replay, compile: usize, log: &BuildLog) -> Result<Option<
     })?;
     let (text, files) = from_the_top(&text, &replay.record.compiles[compile].folder, &replay.site);
     Ok(Some(Text { compile, text, files }))
+}
+
+/// Refuses a name in `files` that no tested program has, and one in `exclude` that the project lacks altogether.
+fn check_choices(subject: &Subject, replay: &Replay, files: &BTreeSet<&String>) -> Result<()> {
+    for (key, names) in [("files", &subject.files), ("exclude", &subject.exclude)] {
+        let exists = |name: &str| matches(&replay.site.built, name).is_ok_and(|found| !found.is_empty());
+        let is_known =
+            |name: &String| files.iter().any(|file| is_chosen(file, name)) || (key == "exclude" && exists(name));
+        if let Some(name) = names.iter().find(|name| !is_known(name)) {
+            let error = Error::unknown("file", name, files.iter().filter(|file| !file.starts_with('/')));
+            return Err(at_key(subject, key, error.context(format!("in `{key}`, of the programs that the tests run"))));
+        }
+    }
+    Ok(())
+}
+
+/// Refuses a build that rewrites a header between two compiles of a source, since only its last text is left.
+fn check_sources_stayed(subject: &Subject, replay: &Replay, texts: &[Text]) -> Result<()> {
+    for twins in texts.chunk_by(|a, b| replay.source(a.compile) == replay.source(b.compile)) {
+        let times = || twins.iter().map(|text| replay.record.compiles[text.compile].time);
+        for (text, time) in twins.iter().zip(times()) {
+            let is_rewritten = |file: &&String| {
+                let written = replay.site.built.join(file).metadata().and_then(|found| found.modified());
+                written.is_ok_and(|written| time < written && times().any(|later| written <= later))
+            };
+            if let Some(file) = text.files.iter().find(is_rewritten) {
+                let source = replay.source(text.compile);
+                let error = Error::input(format!("the build rewrites {file} between two compiles of {source}"));
+                return Err(at_key(subject, "build", error).help("build each configuration in a folder of its own"));
+            }
+        }
+    }
+    Ok(())
 }
 
 fn names_a_framework(line: &str) -> bool {

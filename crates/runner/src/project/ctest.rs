@@ -96,6 +96,7 @@ impl Listed {
                 fail: patterns("FAIL_REGULAR_EXPRESSION"),
                 skip: patterns("SKIP_REGULAR_EXPRESSION"),
                 skip_status: self.value("SKIP_RETURN_CODE").and_then(Value::as_u64),
+                is_tap: false,
                 will_fail: self.value("WILL_FAIL") == Some(&Value::Bool(true)),
             },
         }

@@ -3,6 +3,7 @@
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
+use suitelab_analysis::normal_path;
 use suitelab_model::{Error, Result};
 
 use super::build::at_key;
@@ -40,19 +41,17 @@ impl Entry {
 
     /// A command that the user has given.
     pub(super) fn of_words(name: &str, words: Vec<String>, conditions: &Conditions, site: &Site) -> Self {
-        let folder = conditions
-            .cwd
-            .as_ref()
-            .filter(|cwd| !cwd.is_empty())
-            .map_or(site.place.clone(), |cwd| site.place.join(cwd));
         let rules = Rules { skip_status: Some(SKIP_STATUS), ..Rules::default() };
-        let step = Step { words, folder: folder.to_string_lossy().into_owned(), rules, ..Step::default() };
+        let step = Step { words, folder: site.place.to_string_lossy().into_owned(), rules, ..Step::default() };
         Self::new(name, Launch { step, ..Launch::default() }).under(conditions, site)
     }
 
     /// With the manifest's settings, which come before the runner's own, and with its program named.
     fn under(mut self, conditions: &Conditions, site: &Site) -> Self {
         let Launch { setup, step, program, .. } = &mut self.launch;
+        if let Some(cwd) = &conditions.cwd {
+            step.folder = normal_path(&site.place.join(cwd)).to_string_lossy().into_owned();
+        }
         let file = step.words.first().filter(|word| word.contains('/')).map(|word| Path::new(&step.folder).join(word));
         *program = file.and_then(|file| site.inside(&file)).unwrap_or_default();
         for step in setup.iter_mut().chain(&mut self.longer_setup).chain([step]) {
@@ -73,13 +72,32 @@ pub(super) fn words(line: &str, test: Option<&str>) -> Vec<String> {
     match (shlex::split(line).filter(is_plain), test) {
         (Some(words), Some(test)) => words.iter().map(|word| word.replace(TEST_MARK, test)).collect(),
         (Some(words), None) => words,
-        (None, Some(test)) => {
-            let marks = [format!("\"{TEST_MARK}\""), format!("'{TEST_MARK}'"), TEST_MARK.to_owned()];
-            let line = marks.iter().fold(line.to_owned(), |line, mark| line.replace(mark, "\"$1\""));
-            ["sh", "-c", &line, "sh", test].map(String::from).into()
-        }
+        (None, Some(test)) => ["sh", "-c", &with_first_argument(line), "sh", test].map(String::from).into(),
         (None, None) => ["sh", "-c", line].map(String::from).into(),
     }
+}
+
+/// A line with the shell's first argument in the place of each mark, as one word within any quotes.
+fn with_first_argument(line: &str) -> String {
+    let (mut spelled, mut quote, mut is_escaped) = (String::new(), None, false);
+    for (index, piece) in line.split(TEST_MARK).enumerate() {
+        spelled += match quote {
+            _ if index == 0 => "",
+            None => "\"$1\"",
+            Some('"') => "${1}",
+            Some(_) => "'\"$1\"'",
+        };
+        for sign in piece.chars() {
+            match (sign, quote) {
+                _ if std::mem::take(&mut is_escaped) => {}
+                ('\\', None | Some('"')) => is_escaped = true,
+                ('"' | '\'', None) => quote = Some(sign),
+                _ => quote = quote.filter(|open| *open != sign),
+            }
+        }
+        spelled += piece;
+    }
+    spelled
 }
 
 /// The tests that the manifest names. Without any, those of CTest or Meson, or else the programs of known frameworks.

@@ -1,17 +1,21 @@
 //! Telling how much work a project's mutants are, before it begins.
 
-use std::time::Instant;
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
 
 use suitelab_model::words::counted;
 use suitelab_model::{Progress, Result};
 
 use crate::Subject;
 use crate::mutants::Mutants;
-use crate::oracle::{Oracle, PROJECT_BATCH_CELLS};
+use crate::oracle::Oracle;
 
 /// So many tests are timed on some of their mutants, each for about so long.
 const TIMED_TESTS: u64 = 8;
 const TIMED_MILLIS: u64 = 500;
+const TIMED_CELLS: u64 = 32;
+/// After this long, no further test is timed.
+const LONGEST: Duration = Duration::from_secs(10);
 
 /// Times a few cells, tells the estimate that follows, and starts the stage.
 pub(crate) fn announce(
@@ -39,16 +43,20 @@ pub(crate) fn announce(
     }
 
     // Each timed test stands for an equal share of the work.
-    let mut paces = Vec::new();
+    let mut shares = BTreeMap::new();
     for share in (0..TIMED_TESTS).filter(|_| total > 0) {
-        let test = ends.partition_point(|end| *end <= total * (2 * share + 1) / (2 * TIMED_TESTS));
-        let (all, wanted) =
-            (reached(test), (TIMED_MILLIS / weight(test)).clamp(1, PROJECT_BATCH_CELLS as u64) as usize);
-        let stride = all.len().div_ceil(wanted).max(1);
-        let timed: Vec<u32> = all.into_iter().skip(share as usize % stride).step_by(stride).collect();
+        *shares.entry(ends.partition_point(|end| *end <= total * (2 * share + 1) / (2 * TIMED_TESTS))).or_insert(0) +=
+            1;
+    }
+    let (mut paces, began) = (Vec::new(), Instant::now());
+    for (test, shares) in shares.into_iter().take_while(|_| began.elapsed() < LONGEST) {
+        let (all, wanted) = (reached(test), (TIMED_MILLIS * shares as u64 / weight(test)).clamp(1, TIMED_CELLS));
+        let timed: Vec<u32> = all.iter().copied().step_by(all.len().div_ceil(wanted as usize).max(1)).collect();
         let (count, start) = (timed.len() as u64, Instant::now());
         oracle.try_out(&mutants.program, mutants.list.len(), test, timed)?;
-        paces.extend((count > 0).then(|| start.elapsed().as_secs_f64() / (count * weight(test)) as f64));
+        if count > 0 {
+            paces.extend(std::iter::repeat_n(start.elapsed().as_secs_f64() / (count * weight(test)) as f64, shares));
+        }
     }
     let threads =
         if subject.built().is_some_and(|project| project.is_mounted()) { rayon::current_num_threads() } else { 1 };

@@ -102,7 +102,7 @@ impl Framework {
             }
             Self::Unity | Self::Cmocka => {
                 let listed = lines.filter_map(|line| line.strip_prefix("suitelab lists "));
-                distinct(listed.filter(|name| name.len() < NAME_BYTES).map(String::from))
+                listed.filter(|name| name.len() < NAME_BYTES).map(String::from).collect()
             }
             Self::Custom => distinct(lines.map(|line| line.trim().to_owned())),
         };
@@ -121,19 +121,26 @@ impl Framework {
         };
         let options = match self {
             _ if cases.len() == 1 => Vec::new(),
-            Self::GoogleTest => vec![format!("--gtest_filter={name}")],
+            // A filter cannot escape the signs that divide it, and the name of a type may have them.
+            Self::GoogleTest => vec![format!("--gtest_filter={}", name.replace([':', '-', '*'], "?"))],
             Self::OldCatch | Self::Catch => vec![catch_filter(name)],
             Self::Doctest if is_plain() => vec![format!("--test-case={name}")],
             Self::Doctest => ["first", "last"].map(|end| format!("--{end}={}", index + 1)).into(),
             Self::Unity | Self::Cmocka | Self::Custom => Vec::new(),
         };
-        let choice = if matches!(self, Self::Unity | Self::Cmocka) { Choice::Named(name.clone()) } else { Choice::All };
+        let namesakes = || cases[..index].iter().filter(|case| case.name == *name).count();
+        let choice = if matches!(self, Self::Unity | Self::Cmocka) {
+            Choice::Named(name.clone(), namesakes())
+        } else {
+            Choice::All
+        };
         Launch { choice, framework: Some(self), case: name.clone(), ..with_options(whole, options) }
     }
 
     /// Whether a filter can mean more than its case, so that the program must be asked.
-    pub(super) fn has_loose_filters(self) -> bool {
+    pub(super) fn has_loose_filter(self, name: &str) -> bool {
         matches!(self, Self::OldCatch | Self::Catch)
+            || (self == Self::GoogleTest && name.contains([':', '-', '*', '?']))
     }
 
     /// Whether a case that has printed this has skipped itself.
@@ -170,8 +177,8 @@ fn google_cases<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<String> {
     let (mut suite, mut cases) = (None, Vec::new());
     for line in lines.filter_map(|line| line.split("  # ").next()) {
         match line.strip_prefix("  ") {
-            Some(test) if !test.contains(' ') => cases.extend(suite.map(|suite| format!("{suite}{test}"))),
-            _ => suite = Some(line).filter(|line| line.ends_with('.') && !line.contains(' ')),
+            Some(test) => cases.extend(suite.map(|suite| format!("{suite}{test}"))),
+            _ => suite = Some(line).filter(|line| line.ends_with('.')),
         }
     }
     cases

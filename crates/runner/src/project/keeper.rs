@@ -33,7 +33,6 @@ pub(super) struct Reply {
     /// There is none if the process waits to be split, or if it could not be split.
     pub(super) ending: Option<Ending>,
     pub(super) millis: u64,
-    pub(super) forks: u64,
     /// The id of the process that waits, if it still does.
     pub(super) waiting: Option<u64>,
 }
@@ -62,7 +61,7 @@ impl Keeper {
             Order::Resume => (2, false, false),
             Order::Stop => (3, false, false),
         };
-        message.numbers([kind, limits.millis, limits.forks, limits.memory_bytes]);
+        message.numbers([kind, limits.millis, limits.memory_bytes]);
         message.numbers([moved.into(), leaves_processes.into(), words.0.len() as u64]);
         self.exchange(&[message.0, words.0].concat())
     }
@@ -71,18 +70,13 @@ impl Keeper {
         let Child { stdin: Some(stdin), stdout: Some(stdout), stderr: Some(stderr), .. } = &mut self.0 else {
             return Err(io::ErrorKind::BrokenPipe.into());
         };
-        let mut reply = [[0; 8]; 5];
+        let mut reply = [[0; 8]; 4];
         if stdin.write_all(message).and_then(|()| stdout.read_exact(reply.as_flattened_mut())).is_err() {
             return Err(io::Error::other(format!("their keeper has ended {}", io::read_to_string(stderr)?.trim())));
         }
-        let [kind, code, millis, forks, waiting] = reply.map(u64::from_ne_bytes);
+        let [kind, code, millis, waiting] = reply.map(u64::from_ne_bytes);
         let endings = [Ending::Exited(code), Ending::Signaled(code), Ending::TimedOut, Ending::OverForks];
-        Ok(Reply {
-            ending: endings.get(kind as usize).copied(),
-            millis,
-            forks,
-            waiting: (waiting > 0).then_some(waiting),
-        })
+        Ok(Reply { ending: endings.get(kind as usize).copied(), millis, waiting: (waiting > 0).then_some(waiting) })
     }
 }
 

@@ -49,6 +49,8 @@ pub(super) struct Rules {
     pub(super) skip: Vec<String>,
     pub(super) skip_status: Option<u64>,
     pub(super) will_fail: bool,
+    /// Whether it reports in the Test Anything Protocol.
+    pub(super) is_tap: bool,
 }
 
 impl Launch {
@@ -114,7 +116,8 @@ impl<'a> Referee<'a> {
 
     /// Whether the verdict on a run that ended in this way can depend on its output.
     pub(super) fn reads_output(&self, ending: Ending) -> bool {
-        ending.is_own() && (ending != Ending::Exited(0) || self.patterns.iter().any(Option::is_some))
+        ending.is_own()
+            && (ending != Ending::Exited(0) || self.rules.is_tap || self.patterns.iter().any(Option::is_some))
     }
 
     pub(super) fn is_skipped(&self, ending: Ending, output: &[u8]) -> bool {
@@ -128,6 +131,7 @@ impl<'a> Referee<'a> {
         const CRASHES: [i32; 5] = [libc::SIGILL, libc::SIGABRT, libc::SIGBUS, libc::SIGFPE, libc::SIGSEGV];
         let end = String::from_utf8_lossy(&output[output.len().saturating_sub(4096)..]);
         let [pass, fail, _] = self.patterns.each_ref().map(|set| set.as_ref().map(|set| set.is_match(output)));
+        let fail = if self.rules.is_tap { Some(fails_tap(&String::from_utf8_lossy(output))) } else { fail };
         let signal = match ending {
             _ if self.is_skipped(ending, output) => return Ending::Exited(0),
             Ending::Exited(status) if (pass.unwrap_or(status == 0) && fail != Some(true)) != self.rules.will_fail => {
@@ -148,5 +152,29 @@ impl<'a> Referee<'a> {
             libc::SIGABRT if end.contains(": Assertion ") => Ending::Exited(SIGNALED + signal),
             _ => Ending::Signaled(signal),
         }
+    }
+}
+
+/// Whether a report has a failure that is not marked as expected, or another number of results than it has planned.
+fn fails_tap(report: &str) -> bool {
+    let is_excused = |line: &str| {
+        let mut remarks = line.split('#').skip(1).map(|remark| remark.trim_start().to_uppercase());
+        remarks.any(|remark| remark.starts_with("TODO") || remark.starts_with("SKIP"))
+    };
+    let results = report
+        .lines()
+        .filter(|line| ["ok", "not ok"].iter().any(|word| *line == *word || line.starts_with(&format!("{word} "))));
+    let planned = report.lines().find_map(|line| line.strip_prefix("1..")?.split_whitespace().next()?.parse().ok());
+    report.lines().any(|line| line.starts_with("Bail out!") || (line.starts_with("not ok") && !is_excused(line)))
+        || planned.is_some_and(|planned: usize| planned != results.count())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn tap_fails_on_a_result_or_on_its_plan() {
+        let passing = ["1..2\nok 1\nnot ok 2 # todo later", "ok\nokay\n1..1", "1..0 # SKIP all"];
+        let failing = ["1..1\nnot ok 1 - bug #12", "1..2\nok 1", "ok 1\nBail out! no disk"];
+        assert_eq!([passing.map(super::fails_tap), failing.map(super::fails_tap)], [[false; 3], [true; 3]]);
     }
 }

@@ -13,8 +13,6 @@ use super::site::Site;
 
 /// Where a build folder has it.
 pub(super) const LIST: &str = "meson-info/intro-tests.json";
-/// A failure in the Test Anything Protocol, unless it is marked as expected.
-const TAP_FAILURE: &str = r"(?m-u)^(not ok[^#\n]*$|Bail out!)";
 
 #[derive(Deserialize)]
 struct Listed {
@@ -34,7 +32,7 @@ pub(super) fn entries(site: &Site, folder: &str) -> Result<Vec<Entry>> {
                 .help("name the test programs with `programs` under [project]")
         })?;
     let entry = |test: Listed| {
-        let fail = Vec::from_iter((test.protocol.as_deref() == Some("tap")).then(|| TAP_FAILURE.to_owned()));
+        let is_tap = test.protocol.as_deref() == Some("tap");
         let step = Step {
             words: test.cmd,
             folder: test.workdir.unwrap_or_else(|| site.place.join(folder).to_string_lossy().into_owned()),
@@ -43,7 +41,7 @@ pub(super) fn entries(site: &Site, folder: &str) -> Result<Vec<Entry>> {
                 .timeout
                 .filter(|seconds| *seconds > 0)
                 .map(|seconds| Duration::from_secs(seconds.min(86_400) as u64)),
-            rules: Rules { fail, skip_status: Some(SKIP_STATUS), ..Rules::default() },
+            rules: Rules { is_tap, skip_status: Some(SKIP_STATUS), ..Rules::default() },
         };
         Entry::new(&test.name, Launch { step, ..Launch::default() })
     };

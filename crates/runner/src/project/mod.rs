@@ -143,7 +143,7 @@ impl Project {
     /// Says in a dataset how the project was built, and what its files were taken for.
     pub(crate) fn declare(&self, dataset: &mut Dataset) {
         dataset.provenance.insert("build".to_owned(), self.build.clone());
-        for (role, files) in roles::summary(&self.code.roles) {
+        for (role, files) in roles::summary(&self.code.roles, usize::MAX) {
             dataset.provenance.insert(format!("files_{}", role.replace(' ', "_")), files);
         }
     }

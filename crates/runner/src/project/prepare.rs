@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::path::Path;
 use std::sync::Arc;
+use std::time::UNIX_EPOCH;
 
 use rayon::prelude::*;
 use suitelab_model::words::counted;
@@ -18,11 +20,12 @@ use super::rooms::Rooms;
 use super::site::Site;
 use super::survey::Survey;
 use super::trials::Trials;
-use super::{Project, cases};
+use super::{Project, cases, tree};
 use crate::build_log::BuildLog;
 use crate::builder::in_order;
 use crate::caveats::some_of;
 use crate::compiler::Compiler;
+use crate::roles::Role;
 use crate::scratch::no_scratch;
 use crate::subject::ProjectSettings;
 use crate::{Options, Subject, roles};
@@ -78,12 +81,21 @@ pub(crate) fn prepare(
     }
     cases::name(&mut tests);
     let outputs: Vec<&String> = replay.record.links.iter().flat_map(|link| &link.outputs).collect();
-    let survey = Survey::of(&trials, &tests, &outputs, progress)?;
+    let strays = strays(&replay.site, &outputs);
+    let survey = Survey::of(&trials, &tests, &outputs.into_iter().chain(&strays).collect::<Vec<_>>(), progress)?;
+    let strays: Vec<&String> = strays.iter().filter(|file| survey.used.contains(*file)).collect();
+    caveats.extend((!strays.is_empty()).then(|| {
+        format!(
+            "Tests open {}, which no measured link makes. What they run from there is not measured.",
+            some_of(&strays)
+        )
+    }));
     if let Some(first) = survey.set_aside.first().filter(|_| survey.tests.is_empty()) {
         let error =
             Error::input(format!("no test is left to measure; of \"{}\": {}", first.entry.name, first.entry.reason));
-        return Err(at_key(subject, "build", error)
-            .help("make the tests pass; `cwd` and `env` in subject.toml say where and how they run"));
+        return Err(at_key(subject, "build", error).help(
+            "give a `build` that makes the tests' programs, and make them pass; `cwd` and `env` say how they run",
+        ));
     }
 
     progress.start("reading the code", 1);
@@ -95,10 +107,13 @@ pub(crate) fn prepare(
             at_key(subject, "build", Error::input("no test runs a program that suitelab saw compiled")).help(UNSEEN)
         );
     }
-    let code = Code::find(subject, &replay, &compiles, &drivers(&replay.record, &entries, &links), log)?;
+    let code =
+        Code::find(subject, &replay, &compiles, &drivers(&replay.record, &entries, &links, &survey.helpers), log)?;
     let (count, aside) = (counted(survey.tests.len(), "test"), survey.set_aside.len());
     progress.tell(&format!("{}: {count}, and {aside} set aside", subject.name));
-    roles::summary(&code.roles).iter().for_each(|(role, files)| progress.tell(&format!("  {role:<16} {files}")));
+    roles::summary(&code.roles, roles::NAMED)
+        .iter()
+        .for_each(|(role, files)| progress.tell(&format!("  {role:<16} {files}")));
 
     let unseen: BTreeSet<&String> = used.iter().flat_map(|&link| &replay.record.links[link].unseen).collect();
     caveats.extend((!unseen.is_empty()).then(|| {
@@ -109,8 +124,10 @@ pub(crate) fn prepare(
     }));
     let sources = code.units.iter().map(|(compile, _)| replay.source(*compile)).collect();
     let set_aside = subject.set_aside.iter().cloned().chain(survey.set_aside).collect();
+    let is_test = |file: &str| matches!(code.roles.get(file), Some(Role::Test | Role::Framework));
+    let faults = subject.faults.iter().map(|fault| fault.sparing(&subject.dir, is_test)).collect::<Result<_>>()?;
     let built = Some(Arc::new(Project { build, rooms, replay, links: used, code, plain }));
-    Ok(Subject { tests: survey.tests, sources, set_aside, caveats, built, ..subject.clone() })
+    Ok(Subject { tests: survey.tests, sources, faults, set_aside, caveats, built, ..subject.clone() })
 }
 
 const UNSEEN: &str = "let the build compile everything anew inside the project's folder, and let it call the compiler \
@@ -163,6 +180,18 @@ fn intercept(replay: &mut Replay, links: BTreeSet<usize>, log: &BuildLog) -> Res
         .collect())
 }
 
+/// The archives and programs that the build has made, and that no layer replaces.
+fn strays(site: &Site, outputs: &[&String]) -> Vec<String> {
+    let is_listed =
+        |path: &Path| tree::is_content(path) && !path.is_symlink() && path.extension().is_none_or(|kind| kind != "o");
+    let made = tree::files(&site.built, &is_listed).into_iter().filter(|file| tree::is_binary(file));
+    // Those that came with the project have the time that its copy has given them.
+    let made =
+        made.filter(|file| file.metadata().and_then(|found| found.modified()).is_ok_and(|time| time > UNIX_EPOCH));
+    let names = made.filter_map(|file| Some(file.strip_prefix(&site.built).ok()?.to_str()?.to_owned()));
+    names.filter(|name| !outputs.contains(&name)).collect()
+}
+
 /// The texts that may name a path which the tests need.
 fn named_paths<'a>(
     record: &'a Record,
@@ -180,10 +209,12 @@ fn named_paths<'a>(
 }
 
 /// The compiles that go directly into a program which the tests only ever start without arguments.
-fn drivers(record: &Record, entries: &[Entry], links: &[Option<usize>]) -> BTreeSet<usize> {
+fn drivers(record: &Record, entries: &[Entry], links: &[Option<usize>], helpers: &BTreeSet<String>) -> BTreeSet<usize> {
     let (bare, others): (Vec<_>, Vec<_>) =
         entries.iter().zip(links).partition(|(entry, _)| entry.launch.step.words.len() == 1);
     let programs = bare.iter().filter(|(_, link)| !others.iter().any(|(_, other)| other == link));
-    let inputs = programs.filter_map(|(_, link)| **link).flat_map(|link| &record.links[link].inputs);
+    let inputs = programs.filter_map(|(_, link)| Some(&record.links[(**link)?]));
+    let inputs =
+        inputs.filter(|link| !link.outputs.iter().any(|output| helpers.contains(output))).flat_map(|link| &link.inputs);
     inputs.filter_map(|input| if let Input::Object(object) = input { object.compile } else { None }).collect()
 }

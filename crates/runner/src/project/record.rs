@@ -5,6 +5,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use suitelab_analysis::{Language, normal_path};
 use suitelab_model::Result;
@@ -24,6 +25,7 @@ pub(super) struct Compile {
     pub(super) source: String,
     pub(super) language: Language,
     pub(super) flags: Vec<Argument>,
+    pub(super) time: SystemTime,
 }
 
 /// An object file that goes into a link.
@@ -76,9 +78,10 @@ pub(super) struct Record {
     pub(super) compiles: Vec<Compile>,
     /// Those whose output is still there.
     pub(super) links: Vec<Link>,
-    /// By its fingerprint, the compile of each object. Assembly has none.
-    objects: HashMap<String, Option<usize>>,
-    archives: HashMap<String, Vec<Object>>,
+    /// By an object's fingerprint, each compile that made it, with the path that it gave. Assembly has none.
+    objects: HashMap<String, Vec<(usize, Option<PathBuf>)>>,
+    /// By an archive's fingerprint, those of its members.
+    archives: HashMap<String, Vec<String>>,
 }
 
 impl Record {
@@ -91,7 +94,8 @@ impl Record {
                 let object = call.kept_output().unwrap_or_else(|| call.kept_file(argument, site));
                 let compile = record.add_compile(call, index);
                 if let Some(object) = fingerprint(&object) {
-                    record.objects.entry(object).or_insert(compile);
+                    let path = call.named_output().map(|path| normal_path(&path));
+                    record.objects.entry(object).or_default().extend(compile.map(|compile| (compile, path)));
                 }
             }
         }
@@ -126,6 +130,7 @@ impl Record {
             compiler: call.compiler.clone(),
             source: call.arguments[index].word.clone(),
             flags: compile_flags(&call.arguments),
+            time: call.time,
         });
         Some(self.compiles.len() - 1)
     }
@@ -135,60 +140,57 @@ impl Record {
         if let Some(compile) = self.add_compile(call, index) {
             link.inputs.push(Input::Object(Object { file: None, compile: Some(compile) }));
         } else if argument.is_file() {
-            self.add_file(link, &argument.word, call.kept_file(argument, site), site)?;
+            self.add_file(link, call, &argument.word, call.kept_file(argument, site), site)?;
         } else if let Some(library) = argument.value_of("-l").and_then(|name| static_library(call, index, name, site)) {
-            self.add_file(link, &library.to_string_lossy(), site.real(&library), site)?;
-        } else if let Some(pieces) = argument.word.strip_prefix("-Wl,").filter(|rest| !rest.contains("exclude-libs")) {
-            for piece in pieces.split(',') {
-                match site.real(&call.folder.join(piece)) {
-                    file if piece.ends_with(".a") && file.is_file() => self.add_file(link, piece, file, site)?,
-                    _ => link.inputs.push(Input::Word(format!("-Wl,{piece}"))),
-                }
-            }
+            let file = call.kept_for(argument).unwrap_or_else(|| site.real(&library));
+            self.add_file(link, call, &library.to_string_lossy(), file, site)?;
         } else if !["-o", "-x", "-M"].iter().any(|start| argument.word.starts_with(start)) {
             link.inputs.extend(argument.words().map(Input::Word));
         }
         Ok(())
     }
 
-    fn add_file(&mut self, link: &mut Link, word: &str, file: PathBuf, site: &Site) -> Result<()> {
-        let seen = link.folder.join(word);
-        let digest = fingerprint(&file).unwrap_or_default();
-        if let Some(&compile) = self.objects.get(&digest) {
-            link.inputs.push(Input::Object(Object { file: Some(file), compile }));
-            return Ok(());
-        }
-        let inside = site.inside(&seen);
-        if word.ends_with(".a") && inside.is_some() && !self.archives.contains_key(&digest) {
-            let content = fs::read(&file).unwrap_or_default();
-            let members = archive::members(&content, &site.real(&seen).with_file_name("")).unwrap_or_default();
-            let members = members.iter().map(|member| self.member(member, site)).collect::<Result<_>>()?;
-            self.archives.insert(digest.clone(), members);
-        }
-        let members = self.archives.get(&digest).cloned();
-        let is_seen = |member: &Object| {
-            member.file.as_deref().and_then(fingerprint).is_some_and(|digest| self.objects.contains_key(&digest))
+    /// The compile of an object that a link takes. Two configurations can give the same object from other lines, so
+    /// it is the one that wrote to the `path`, and of several the last before the link.
+    fn compile_of(&self, digest: &str, path: Option<&Path>, link: &Call) -> Option<usize> {
+        let fit = |(compile, output): &&(usize, Option<PathBuf>)| {
+            let time = Some(self.compiles[*compile].time).filter(|time| *time <= link.time);
+            (path.is_some() && output.as_deref() == path, time)
         };
-        if word.ends_with(".o") || members.iter().flatten().any(|member| !is_seen(member)) {
-            link.unseen.extend(inside);
-        }
-        link.inputs.push(match members {
-            Some(members) => {
-                let name = seen.file_name().unwrap_or_default().to_string_lossy().into_owned();
-                // A thin archive finds its members from where it lies.
-                let is_thin = fs::read(&file).is_ok_and(|content| content.starts_with(b"!<thin>"));
-                Input::Archive { name, file: if is_thin { seen } else { file }, members }
-            }
-            None => Input::Word(word.to_owned()),
-        });
-        Ok(())
+        Some(self.objects.get(digest)?.iter().max_by_key(fit)?.0)
     }
 
-    fn member(&self, content: &[u8], site: &Site) -> Result<Object> {
-        let digest = blake3::hash(content).to_string();
-        let file = site.path(&format!("{digest}.o"));
-        fs::write(&file, content).map_err(no_scratch)?;
-        Ok(Object { file: Some(file), compile: self.objects.get(&digest).copied().flatten() })
+    fn add_file(&mut self, link: &mut Link, call: &Call, word: &str, file: PathBuf, site: &Site) -> Result<()> {
+        let (seen, digest) = (normal_path(&link.folder.join(word)), fingerprint(&file).unwrap_or_default());
+        let inside = site.inside(&seen);
+        if self.objects.contains_key(&digest) {
+            link.inputs
+                .push(Input::Object(Object { file: Some(file), compile: self.compile_of(&digest, Some(&seen), call) }));
+            return Ok(());
+        } else if !word.ends_with(".a") || inside.is_none() {
+            link.unseen.extend(inside.filter(|_| word.ends_with(".o")));
+            link.inputs.push(Input::Word(word.to_owned()));
+            return Ok(());
+        }
+        let member_file = |digest: &str| site.path(&format!("{digest}.o"));
+        if !self.archives.contains_key(&digest) {
+            let content = fs::read(&file).unwrap_or_default();
+            let members = archive::members(&content, &site.real(&seen).with_file_name("")).unwrap_or_default();
+            let keep = |member: &Vec<u8>| {
+                let digest = blake3::hash(member).to_string();
+                fs::write(member_file(&digest), member).map(|()| digest).map_err(no_scratch)
+            };
+            self.archives.insert(digest.clone(), members.iter().map(keep).collect::<Result<_>>()?);
+        }
+        let members = &self.archives[&digest];
+        link.unseen.extend(inside.filter(|_| members.iter().any(|member| !self.objects.contains_key(member))));
+        let member =
+            |digest: &String| Object { file: Some(member_file(digest)), compile: self.compile_of(digest, None, call) };
+        let name = seen.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        // A thin archive finds its members from where it lies.
+        let file = if tree::head(&file, 7) == b"!<thin>" { seen } else { file };
+        link.inputs.push(Input::Archive { name, file, members: members.iter().map(member).collect() });
+        Ok(())
     }
 }
 
@@ -196,13 +198,10 @@ impl Record {
 fn surviving<'a>(calls: &'a [Call], site: &Site) -> Vec<(&'a Call, PathBuf, Vec<String>)> {
     let named = |call: &Call| call.named_output().unwrap_or_else(|| call.folder.join("a.out"));
     let made = |call: &Call| call.kept_output().unwrap_or_else(|| site.real(&named(call)));
-    let sizes: BTreeSet<u64> = calls.iter().filter_map(|call| Some(made(call).metadata().ok()?.len())).collect();
-    let mut places: HashMap<String, Vec<String>> = HashMap::new();
+    let mut places: HashMap<Vec<u8>, Vec<String>> = HashMap::new();
     for file in tree::files(&site.built, &|path| tree::is_content(path) && !path.is_symlink()) {
-        if file.metadata().is_ok_and(|found| sizes.contains(&found.len()))
-            && let (Some(digest), Ok(inside)) = (fingerprint(&file), file.strip_prefix(&site.built))
-        {
-            places.entry(digest).or_default().push(inside.to_string_lossy().into_owned());
+        if let (Some(identity), Ok(inside)) = (identity(&file), file.strip_prefix(&site.built)) {
+            places.entry(identity).or_default().push(inside.to_string_lossy().into_owned());
         }
     }
     let mut calls: Vec<&Call> = calls.iter().filter(|call| !call.has("-r") && made(call).is_file()).collect();
@@ -211,7 +210,7 @@ fn surviving<'a>(calls: &'a [Call], site: &Site) -> Vec<(&'a Call, PathBuf, Vec<
     let own_places: BTreeSet<String> = calls.iter().filter_map(|call| site.inside(&named(call))).collect();
     let (mut taken, mut found) = (BTreeSet::new(), Vec::new());
     for call in calls {
-        let copies = fingerprint(&made(call)).and_then(|digest| places.get(&digest)).into_iter().flatten();
+        let copies = identity(&made(call)).and_then(|identity| places.get(&identity)).into_iter().flatten();
         // What lies at the link's own path may have been stripped since.
         let is_program = |_: &String| fs::read(site.real(&named(call))).is_ok_and(|file| file.starts_with(b"\x7fELF"));
         let own = site.inside(&named(call)).filter(is_program);
@@ -224,9 +223,20 @@ fn surviving<'a>(calls: &'a [Call], site: &Site) -> Vec<(&'a Call, PathBuf, Vec<
     found
 }
 
+/// What a program shares with its copies: its build id, which stripping keeps, or else its content.
+pub(super) fn identity(file: &Path) -> Option<Vec<u8>> {
+    const NOTE: &[u8] = b"\x04\0\0\0\x14\0\0\0\x03\0\0\0GNU\0";
+    let head = tree::head(file, 4096);
+    // Objects are not linked, and a file of debugging data has its program's id.
+    let is_linked =
+        head.starts_with(b"\x7fELF") && head.get(16) != Some(&1) && file.extension().is_none_or(|kind| kind != "debug");
+    let id = head.windows(NOTE.len() + 20).find(|note| is_linked && note.starts_with(NOTE));
+    id.map(<[u8]>::to_vec).or_else(|| fingerprint(Some(file).filter(|_| is_linked)?).map(String::into_bytes))
+}
+
 /// The project's archive that the `-l` at an index stands for.
 fn static_library(call: &Call, index: usize, name: &str, site: &Site) -> Option<PathBuf> {
-    let mut before = call.arguments[..index].iter().rev().flat_map(|argument| argument.word.rsplit(','));
+    let mut before = call.arguments[..index].iter().rev().filter_map(|argument| argument.value.as_deref());
     let is_static =
         call.has("-static") || before.find(|word| matches!(*word, "-Bstatic" | "-Bdynamic")) == Some("-Bstatic");
     let names = match name.strip_prefix(':') {

@@ -28,10 +28,12 @@ pub(super) struct Survey {
     pub(super) set_aside: Vec<Aside>,
     /// The programs and libraries that those tests use.
     pub(super) used: BTreeSet<String>,
+    /// Those that some test uses without being that program itself.
+    pub(super) helpers: BTreeSet<String>,
 }
 
 impl Survey {
-    /// `outputs` are the files that the project's links have made.
+    /// `outputs` are the programs and libraries that the build has made.
     pub(super) fn of(
         trials: &Trials<'_>,
         entries: &[Entry],
@@ -45,6 +47,9 @@ impl Survey {
             match result {
                 Ok((test, used)) => {
                     survey.tests.push(test);
+                    survey
+                        .helpers
+                        .extend(used.iter().filter(|file| file.replace(".libs/", "") != entry.launch.program).cloned());
                     survey.used.extend(used);
                 }
                 Err((cause, reason)) => survey.set_aside.push(Aside::test(&entry.name, "", cause, reason)),

@@ -1,14 +1,13 @@
 //! Copying, listing and removing a project's files.
 
 use std::fs::{self, File, Permissions};
-use std::io;
+use std::io::{self, Read};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use suitelab_model::{Error, Result};
 
-use super::arguments::language_by_name;
 use super::site::OWN;
 use crate::subject::WRITTEN_BY_SUITELAB;
 use crate::{default_cache, fingerprint};
@@ -25,13 +24,14 @@ fn is_left_over(path: &Path) -> bool {
                 || default_cache().is_some_and(|cache| cache.canonicalize().is_ok_and(|cache| cache == path))))
 }
 
-/// Copies the user's folder. Its sources become newer than any object, so that `make` compiles them again.
+/// Copies the user's folder. Its objects and programs become older than any source, so that `make` builds them again.
 pub(super) fn copy_sources(from: &Path, to: &Path) -> Result<()> {
     let copied = || -> io::Result<()> {
         copy(from, to, &|path| !is_left_over(path))?;
         for path in files(to, &|_| true).into_iter().filter(|path| !path.is_symlink()) {
-            if language_by_name(&path.to_string_lossy()).is_some() {
-                File::open(path)?.set_modified(SystemTime::now())?;
+            let is_made = path.extension().is_some_and(|kind| ["o", "obj", "lo"].iter().any(|made| kind == *made));
+            if is_made || is_binary(&path) {
+                File::open(path)?.set_modified(SystemTime::UNIX_EPOCH)?;
             }
         }
         // A project may come from a store that is read-only.
@@ -41,6 +41,19 @@ pub(super) fn copy_sources(from: &Path, to: &Path) -> Result<()> {
         let help = "make every file of the project readable, and set TMPDIR to a folder with room for its build";
         Error::system(format!("cannot copy the project: {error}")).in_file(from).help(help)
     })
+}
+
+/// A file's first bytes.
+pub(super) fn head(file: &Path, bytes: u64) -> Vec<u8> {
+    let mut head = Vec::new();
+    let _ = file.is_file().then(|| File::open(file).and_then(|file| file.take(bytes).read_to_end(&mut head)));
+    head
+}
+
+/// Whether a file is an object, an archive, a library or a program.
+pub(super) fn is_binary(file: &Path) -> bool {
+    let head = head(file, 8);
+    [&b"\x7fELF"[..], b"!<arch>\n", b"!<thin>\n"].iter().any(|start| head.starts_with(start))
 }
 
 /// Copies a file, a link, or a folder with the `wanted` paths in it. Times and permissions stay.

@@ -43,7 +43,7 @@ impl Original<'_> {
             }
         };
         let name = entry.name.clone().unwrap_or_else(|| format!("F{number}"));
-        Ok(Fault { name, kind: entry.kind.clone(), manifest_line, ..fault })
+        Ok(Fault { name, kind: entry.kind.clone(), manifest_line, is_revert: entry.revert.is_some(), ..fault })
     }
 
     /// One fault for each folder, source or patch that `pattern` matches, with v2 before v10.
@@ -201,6 +201,19 @@ impl Original<'_> {
             fault.files.push((file, faulty));
         }
         Ok(fault)
+    }
+}
+
+impl Fault {
+    /// A reverted commit without its changes to the files that have proved to be tests. Any other fault stays.
+    pub(crate) fn sparing(&self, dir: &Path, is_test: impl Fn(&str) -> bool) -> Result<Self> {
+        if !self.is_revert {
+            return Ok(self.clone());
+        }
+        let kept = self.files.iter().filter(|(file, _)| !is_test(file)).cloned().collect();
+        let Self { file, line, find, replace, files, .. } =
+            Original { dir, sources: &[], includes: &[] }.describe(kept)?;
+        Ok(Self { file, line, find, replace, files, ..self.clone() })
     }
 }
 

@@ -9,7 +9,7 @@ use toml::Spanned;
 
 use super::faults::Original;
 use super::manifest::{Manifest, TestEntry};
-use super::paths::{find_folder, measured_files, read};
+use super::paths::{find_folder, measured_files, normal, read};
 use super::pool::{Names, Pool};
 use super::program::Program;
 use super::{Conditions, ProjectSettings, Subject, Test, build_file, generate, several_mains, sir, universe};
@@ -65,9 +65,14 @@ pub(super) fn subject(path: &Path) -> Result<Subject> {
         names.claim("fault", &fault.name, line).map_err(|error| error.at(&manifest, line))?;
     }
 
+    // A project's build may make some of them, so they are checked after it.
+    let chosen = |names: &[Spanned<String>]| match project {
+        Some(_) => Ok(names.iter().map(|name| normal(name.get_ref())).collect()),
+        None => measured_files(&file, &dir, names),
+    };
     Ok(Subject {
-        files: measured_files(&file, &dir, &typed.files)?,
-        exclude: measured_files(&file, &dir, &typed.exclude)?,
+        files: chosen(&typed.files)?,
+        exclude: chosen(&typed.exclude)?,
         name,
         description: typed.description,
         dir,

@@ -156,6 +156,8 @@ pub struct Fault {
     /// Whole faulty files, each by the path of the one that it replaces. If there is any, the fields above only
     /// describe the first change.
     pub files: Vec<(String, Vec<u8>)>,
+    /// Whether it undoes a commit, whose changes to tests must stay.
+    pub(crate) is_revert: bool,
     /// The line of `subject.toml` where the fault starts.
     pub manifest_line: usize,
 }

@@ -162,6 +162,35 @@ fn cmake_gets_the_option_that_builds_its_tests_and_no_old_build_folder() {
 }
 
 #[test]
+fn an_archive_is_replaced_however_it_is_passed_and_as_it_was_then() {
+    let library = "int pick(void) {\n#if N == 0\n  return 0;\n#else\n  return 1 - 1;\n#endif\n}\n";
+    let ways = ["libx.a", "-L. -lx", "-Xlinker libx.a", "-Wl,-L.,--whole-archive,-lx,--no-whole-archive"];
+    let step = |(n, way)| format!("cc -DN={n} -c lib.c && ar rcs libx.a lib.o && cc test.c {way} -o t{n}");
+    for way in ways {
+        let build = [(0, way), (1, way)].map(step).join(" && ") + " && install -s t1 t2";
+        let manifest = format!("mutants.sample = 0\n[project]\nbuild = '{build}'\nprograms = ['t?']");
+        let dataset = measured(&subject(
+            &manifest,
+            &[("lib.c", library), ("test.c", "int pick(void);\nint main(void) { return pick(); }")],
+        ));
+        let lines = dataset.criterion("line").unwrap();
+        let last = |test| &*lines.columns()[*lines.row(test).last().unwrap() as usize];
+        assert_eq!([0, 1, 2].map(last), ["lib.c:3", "lib.c:5", "lib.c:5"], "{way}");
+    }
+}
+
+#[test]
+fn a_stale_generated_source_is_made_again_and_may_be_chosen() {
+    let makefile = "export CPATH = headers\none: one.o made.o\nmade.c: lib.in\n\tcp lib.in made.c\n";
+    let library = format!("#include <empty.h>\n{LIBRARY}");
+    let files = [("Makefile", makefile), ("lib.in", &library), ("headers/empty.h", ""), TWO_TESTS[1]];
+    let dir = subject("files = ['made.c']\n[project]\nbuild = 'make'\nprograms = ['one']", &files);
+    assert_eq!(functions(&measured(&dir), "one"), ["twice"]);
+    assert!(succeeds(dir.path(), "echo stale > made.c && touch -d 2001-01-01 made.c"));
+    assert_eq!(functions(&measured(&dir), "one"), ["twice"]);
+}
+
+#[test]
 fn a_build_with_a_sanitizer_runs() {
     let manifest = "[project]\nbuild = 'for n in one two; do cc -fsanitize=address $n.c lib.c -o $n; done'\nprograms = ['one', 'two']";
     check_two_tests(&measured(&subject(manifest, &TWO_TESTS)), ["one", "two"]);

@@ -5,8 +5,8 @@ use suitelab_runner::{ChangedLines, Options};
 use crate::fixture::{measure_one, subject};
 use crate::*;
 
-const MANIFEST: &str = "[project]\nbuild = 'mkdir -p out && cp limit.h out && cc -Iout lib.c tests/run.c -o run'\n\
-                        [[tests]]\nname = 'negative'\ncommand = './run -3'\n[[tests]]\nname = 'positive'\ncommand = './run 3'\n";
+const MANIFEST: &str = "[project]\nbuild = 'mkdir -p out && cp limit.h out && cc -Iout lib.c run.c -o run'\n\
+                        [[tests]]\nname = 'negative'\ncommand = './run'\nenv.N = -3\n[[tests]]\nname = 'positive'\ncommand = './run'\nenv.N = 3\n";
 const FIXED: &str =
     "#include <limit.h>\nint is_odd(int n) { return n % BASE != 0; }\n\n\n\nint twice(int n) { return n + n; }\n";
 
@@ -18,13 +18,11 @@ fn commit(dir: &TempDir, changes: &[(&str, &str)], tag: &str) {
 
 fn history() -> TempDir {
     let first = FIXED.replace("!= 0", "== 1");
-    let dir =
-        subject(MANIFEST, &[("lib.c", &first), ("limit.h", "#define BASE 3\n"), ("tests/run.c", "int main() {}")]);
-    let test =
-        "#include <stdlib.h>\nint is_odd(int);\nint main(int count, char **words) { return !is_odd(atoi(words[1])); }";
+    let dir = subject(MANIFEST, &[("lib.c", &first), ("limit.h", "#define BASE 3\n"), ("run.c", "int main() {}")]);
+    let test = "#include <stdlib.h>\nint is_odd(int);\nint main(void) { return !is_odd(atoi(getenv(\"N\"))); }";
     commit(&dir, &[], "start");
     commit(&dir, &[("limit.h", "#define BASE 2\n")], "base");
-    commit(&dir, &[("lib.c", FIXED), ("tests/run.c", test)], "sign");
+    commit(&dir, &[("lib.c", FIXED), ("run.c", test)], "sign");
     commit(&dir, &[("lib.c", &FIXED.replace("n + n", "2 * n"))], "later");
     dir
 }

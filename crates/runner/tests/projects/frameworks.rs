@@ -38,7 +38,8 @@ TEST_P(Odd, Is) { EXPECT_TRUE(is_odd(GetParam())); }
 INSTANTIATE_TEST_SUITE_P(Small, Odd, testing::Values(1, 3));
 template <class T> struct Typed : testing::Test {};
 using Types = testing::Types<char, long>;
-TYPED_TEST_SUITE(Typed, Types);
+struct Names { template <class> static std::string GetName(int at) { return at ? "long int" : "std::byte"; } };
+TYPED_TEST_SUITE(Typed, Types, Names);
 TYPED_TEST(Typed, Twice) { EXPECT_EQ(twice(sizeof(TypeParam)), 2 * int(sizeof(TypeParam))); }
 TEST(OddDeathTest, Fast) { EXPECT_DEATH(if (is_odd(1)) abort(), ""); }
 TEST(OddDeathTest, Safe) {
@@ -59,8 +60,8 @@ fn googletest_with_parameters_types_and_deaths() {
             ("Plain.Twice", "twice"),
             ("Small/Odd.Is/0", "is_odd"),
             ("Small/Odd.Is/1", "is_odd"),
-            ("Typed/0.Twice", "twice"),
-            ("Typed/1.Twice", "twice"),
+            ("Typed/long int.Twice", "twice"),
+            ("Typed/std::byte.Twice", "twice"),
         ],
     );
     let [disabled, skipped, (wrong, why)] = set_aside(&dataset)[..] else { panic!("{:?}", dataset.details.set_aside) };
@@ -145,10 +146,10 @@ fn a_runner_with_unitys_interface() {
     let runner = "void UnityDefaultTestRun(void (*test)(void), const char *name, int line) { test(); }";
     let source = "void UnityDefaultTestRun(void (*)(void), const char *, int);\nint twice(int), is_odd(int), failures;\n\
         static void a(void) { failures += twice(3) != 6; }\nstatic void b(void) { failures += !is_odd(3); }\n\
-        int main(void) { UnityDefaultTestRun(a, \"doubles\", 1); UnityDefaultTestRun(b, \"odd\", 2); return failures; }";
+        int main(void) { UnityDefaultTestRun(a, \"same\", 1); UnityDefaultTestRun(b, \"same\", 2); return failures; }";
     let dir = project(("checks.c", source), "unity.c", "");
     fs::write(dir.path().join("unity.c"), runner).unwrap();
-    let dataset = check(&dir, &[("doubles", "twice"), ("odd", "is_odd")]);
+    let dataset = check(&dir, &[("same (1)", "twice"), ("same (2)", "is_odd")]);
     assert_eq!(dataset.attributes["framework"], ["unity"; 2]);
 }
 
@@ -156,7 +157,7 @@ fn a_runner_with_unitys_interface() {
 fn any_other_framework_with_a_list_and_a_run_command() {
     let source = "#include <string.h>\nint twice(int), is_odd(int);\n\
         int main(int count, char **words) { return strcmp(words[1], \"it's $(odd)\") ? twice(3) != 6 : !is_odd(3); }";
-    for run in ["./checks {test}", "true && ./checks '{test}'"] {
+    for run in ["./checks {test}", "true && ./checks '{test}'", "true && ./checks \"$NONE{test}\""] {
         let manifest = format!(
             "[project]\nbuild = 'cc lib.c tests/checks.c -o checks'\nlist = 'cat names; echo noise >&2'\nrun = {run:?}"
         );

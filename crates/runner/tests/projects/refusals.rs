@@ -23,7 +23,12 @@ fn each_mistake_has_its_place_and_a_way_out() {
         (format!("{BUILT}\nlist = 'ls'\nrun = './test'"), "`run` needs {test}"),
         (
             format!("{BUILT}\nlist = 'ls nowhere'\nrun = './test {{test}}'"),
-            ":3: `list` names no test; on stderr it prints \"ls: ",
+            ":3: `list` fails or names no test; on stderr it prints \"ls: ",
+        ),
+        (format!("files = ['lob.c']\n{BUILT}\nprograms = ['test']"), "did you mean \"lib.c\""),
+        (
+            "[project]\nbuild = 'for n in 1 2; do sleep 0.1; echo \"int n$n;\" >n.h; cc -include n.h -fcommon *.c -o t$n; done'\nprograms = ['t?']".to_owned(),
+            "the build rewrites n.h between two compiles of lib.c",
         ),
         (format!("flags = ['-O2']\n{BUILT}"), ":1: `flags` does not apply to a project"),
         (format!("{BUILT}\n[[tests]]\nargs = ['x']"), ":3: a project's test has a `command`"),

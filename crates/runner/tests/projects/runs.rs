@@ -9,7 +9,7 @@ use crate::*;
 
 /// A project whose one program runs the body that its argument names.
 fn project(library: &str, bodies: &[(&str, &str)], more: &str) -> TempDir {
-    let headers = "assert pthread signal stdio stdlib string sys/mman sys/random sys/wait unistd netinet/in";
+    let headers = "assert pthread signal stdio stdlib string sys/mman sys/random sys/shm sys/wait unistd netinet/in";
     let mut source: String = headers.split(' ').map(|header| format!("#include <{header}.h>\n")).collect();
     source += "#include \"lib.c\"\nint main(int count, char **words) {\n";
     let mut manifest = "[project]\nbuild = 'cc test.c -pthread -o test'\n".to_owned();
@@ -87,6 +87,10 @@ fn no_cell_sees_what_another_has_done() {
             "files",
             "twice(1); return system(\"set -C; rm data && mkdir -p a/b && : > a/b/c && : > $TMPDIR/d && chmod 0 a\") != 0;",
         ),
+        (
+            "segment",
+            "int id = shmget(42, 8, IPC_CREAT | IPC_EXCL | 0600); twice(1); return shmctl(id, IPC_RMID, 0) != 0;",
+        ),
         ("killer", "return twice(3) != 6;"),
     ];
     let dir = project(LIBRARY, &bodies, "");
@@ -117,6 +121,21 @@ fn a_program_starts_once_for_many_mutants() {
     };
     let ((split, mutants), (whole, _)) = (starts(true), starts(false));
     assert!(split < mutants && whole >= split + mutants, "{split}, {whole}, {mutants}");
+}
+
+#[test]
+fn a_shells_pipelines_do_not_fail_by_being_watched() {
+    let body = "return twice(0) || system(\"for i in $(seq 200); do echo a | cat | cat >/dev/null || exit; done\");";
+    assert_eq!(measured(&project(LIBRARY, &[("pipes", body)], "[mutants]\nsample = 0")).caveats, [""; 0]);
+}
+
+#[test]
+fn endless_forks_are_stopped() {
+    let faults = fault("forks", "lib.c", 1, "n + n", "system(\"while :; do sleep 60 & done\")");
+    let mut options = Options::default();
+    options.spare_time *= 60;
+    let dir = project(LIBRARY, &[("calls", "twice(1);")], &format!("{faults}[mutants]\nsample = 0"));
+    assert_eq!(outcome(&measure_one(&dir, &options).unwrap(), "calls", "forks"), Outcome::OverBudget);
 }
 
 #[test]

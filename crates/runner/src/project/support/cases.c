@@ -7,8 +7,10 @@ extern struct Cell *__sl_cell;
 
 /* With NO_CASE, it lists the case for project/frameworks.rs. */
 static int is_chosen(const char *name) {
+    static uint64_t namesakes;
     if (__sl_cell->choice == NO_CASE) printf("\nsuitelab lists %s\n", name), fflush(stdout);
-    return __sl_cell->choice == ALL_CASES || (__sl_cell->choice == NAMED_CASE && !strcmp(name, __sl_cell->name));
+    if (__sl_cell->choice != NAMED_CASE) return __sl_cell->choice == ALL_CASES;
+    return !strcmp(name, __sl_cell->name) && namesakes++ == __sl_cell->namesakes;
 }
 
 typedef void Function(void);

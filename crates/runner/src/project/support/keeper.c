@@ -4,6 +4,7 @@
  *   keeper keep COPY PLACE TMP SHOWN...           runs tests on order; project/keeper.rs holds the other end
  *
  * With an empty PLACE nothing is mounted. It follows the fork server's base.c, limits.c, processes.c and isolation.c. */
+#include <dirent.h>
 #include <net/if.h>
 #include <sys/ioctl.h>
 #include <sys/signalfd.h>
@@ -12,15 +13,15 @@
 
 enum { START, SPLIT, RESUME, STOP };
 enum { EXITED, SIGNALED, TIMED_OUT, OVER_FORKS, WAITING, LOST };
-enum { TICK_MILLIS = 20, FILE_BYTES = 1 << 30 };
+enum { TICK_MILLIS = 20, MOST_PROCESSES = 1000, FILE_BYTES = 1 << 30 };
 
 /* After START come so many `bytes`: the folder, the arguments and the environment. */
-struct Order { u64 kind, millis, forks, memory_bytes, moved, leaves_processes, bytes; };
-/* `waiting` is the process that can still be split, or 0. */
-struct Reply { u64 ending, code, millis, forks, waiting; };
+struct Order { u64 kind, millis, memory_bytes, moved, leaves_processes, bytes; };
+/* `waiting` is the process that waits to be split, or 0. */
+struct Reply { u64 ending, code, millis, waiting; };
 
 static volatile struct Cell *cell;
-static int signals_fd, output_fd;
+static int signals_fd, output_fd, has_own_network;
 /* The test's first process, while it lives. */
 static long trunk;
 
@@ -42,6 +43,7 @@ static void own_network(void) {
     enum { NEW_IPC = 0x8000000, NEW_NETWORK = 0x40000000 };
     struct ifreq loopback = {.ifr_name = "lo", .ifr_flags = IFF_UP};
     if (SYS(unshare, NEW_IPC | NEW_NETWORK)) return;
+    has_own_network = 1;
     const int fd = socket(AF_INET, SOCK_DGRAM, 0);
     ioctl(fd, SIOCSIFFLAGS, &loopback);
     SYS(close, fd);
@@ -61,10 +63,45 @@ static void furnish(const char *copy, const char *place, const char *tmp, char *
     bind_folder(own_copy, place);
 }
 
+/* Whether a test has left a closed connection, which keeps its port, or an object of System V. */
+static int has_traces(void) {
+    const char *lists[] = {"/proc/sysvipc/shm", "/proc/sysvipc/sem", "/proc/sysvipc/msg"};
+    char text[1024];
+    if (!has_own_network) return 0;
+    for (int i = 0; i < 3; i++) {
+        const char *end_of_head = strchr(read_text(lists[i], text, sizeof text), '\n');
+        if (end_of_head && end_of_head[1]) return 1;
+    }
+    const char *closed = strstr(read_text("/proc/self/net/sockstat", text, sizeof text), " tw ");
+    return closed && closed[4] != '0';
+}
+
+/* Counts a process's descendants, up to a little over the limit. It is 0 where the kernel does not list children.
+ * The fork server's filter is no use here: a fork that waits for consent fails if a signal comes, as in a shell. */
+static u64 descendants(long pid) {
+    char path[PATH_BYTES], *line = NULL, *rest;
+    DIR *threads = opendir(proc_path(path, pid, "task"));
+    size_t room = 0;
+    u64 count = 0;
+    for (struct dirent *thread; threads && (thread = readdir(threads));) {
+        FILE *list = *thread->d_name == '.' ? NULL : fopen(append(append(proc_path(path, pid, "task/"), thread->d_name), "/children"), "r");
+        if (list && getline(&line, &room, list) > 0)
+            for (long child = strtol(line, &rest, 10); child && count <= MOST_PROCESSES; child = strtol(rest, &rest, 10))
+                count += 1 + descendants(child);
+        if (list) fclose(list);
+    }
+    if (threads) closedir(threads);
+    free(line);
+    return count;
+}
+
+static int trunk_is_alone(void) { return descendants(SYS(getpid, 0)) == 1 && !has_traces(); }
+
 static void end_all(void) {
     /* No group has the keeper's id, as it is a member of its parent's. */
     end_descendants(trunk ? trunk : SYS(getpid, 0));
     trunk = 0;
+    if (has_traces()) own_network();
 }
 
 static void read_all(void *data, u64 size) {
@@ -132,28 +169,31 @@ static u64 queued_millis(long pid) {
 
 /* Waits until a process ends, passes a limit, or waits to be split. */
 static struct Reply follow(long pid, const struct Order *order) {
-    struct pollfd events[] = {{0, 0}, {signals_fd, POLLIN}, {forks_fd, POLLIN}};
+    struct pollfd events[] = {{0, 0}, {signals_fd, POLLIN}};
     struct Reply reply = {0};
     const u64 start = now_millis();
     for (u64 looked = start;;) {
         struct signalfd_siginfo signal = {.ssi_signo = SIGCHLD};
         int status;
-        if (waitpid(pid, &status, WNOHANG | WUNTRACED) == pid) {
+        /* Orphans come to the keeper, and would count as processes until it has waited for them. */
+        for (long ended; (ended = waitpid(-1, &status, WNOHANG | WUNTRACED)) > 0;) {
+            if (ended != pid) continue;
             if (!WIFSTOPPED(status)) {
                 reply.ending = WIFEXITED(status) ? EXITED : SIGNALED;
                 reply.code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
                 return reply;
             }
-            if (pid == trunk && cell->count) return reply.ending = WAITING, reply;
+            if (pid != trunk || !cell->count) continue;
+            if (trunk_is_alone()) return reply.ending = WAITING, reply;
+            kill(trunk, SIGCONT);
         }
-        poll(events, 3, TICK_MILLIS);
+        poll(events, 2, TICK_MILLIS);
         if (events[1].revents) read(signals_fd, &signal, sizeof signal);
         if (events[0].revents || signal.ssi_signo != SIGCHLD) end_all(), _exit(0);
-        if (events[2].revents && reply.forks == order->forks) return reply.ending = OVER_FORKS, reply;
-        if (events[2].revents) cell->has_forked = 1, reply.forks += allow_fork();
         if (now_millis() - looked >= TICK_MILLIS) {
             const u64 passed = (looked = now_millis()) - start, queued = queued_millis(pid);
             reply.millis = passed > queued ? passed - queued : 0;
+            if (descendants(SYS(getpid, 0)) > MOST_PROCESSES) return reply.ending = OVER_FORKS, reply;
         }
         if (reply.millis > order->millis) return reply.ending = TIMED_OUT, reply;
     }
@@ -166,7 +206,7 @@ static struct Reply follow_trunk(const struct Order *order) {
     return reply;
 }
 
-/* A copy that has started processes, or that a limit stops, takes the trunk with it when they are ended. */
+/* A copy that leaves processes or traces, or that a limit stops, takes the trunk with it when they are ended. */
 static struct Reply follow_copy(const struct Order *order) {
     struct Reply reply = {LOST};
     int status;
@@ -174,7 +214,7 @@ static struct Reply follow_copy(const struct Order *order) {
     kill(trunk, SIGCONT);
     if (waitpid(trunk, &status, WUNTRACED) == trunk && WIFSTOPPED(status) && cell->copy > 0)
         reply = follow(cell->copy, order);
-    if (reply.ending > SIGNALED || reply.forks) end_all();
+    if (reply.ending > SIGNALED || !trunk_is_alone()) end_all();
     return reply;
 }
 
@@ -183,8 +223,6 @@ static struct Reply obey(const struct Order *order) {
     if (order->kind == START) {
         char *words = malloc(order->bytes);
         read_all(words, order->bytes);
-        /* Without a count of the forks, nobody knows. */
-        cell->has_forked |= forks_fd < 0;
         if (!(trunk = fork_cell())) become_test(order, words);
         free(words);
     }
@@ -200,7 +238,7 @@ static void keep(const char *copy, const char *place, const char *tmp, char **sh
     if (*place) furnish(copy, place, tmp, shown);
     MUST(chdir, *place ? place : copy);
     confine(*place ? "/tmp" : tmp);
-    watch_forks();
+    MUST(prctl, PR_SET_CHILD_SUBREAPER, 1L);
     const int cell_fd = MUST(openat, AT_FDCWD, ".suitelab/cell", O_RDWR);
     cell = (struct Cell *)map(0, sizeof *cell, MAP_SHARED, cell_fd);
     close(cell_fd);

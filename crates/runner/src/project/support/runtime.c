@@ -15,6 +15,12 @@ struct Cell *__sl_cell;
 
 extern char single_threaded __asm__("__libc_single_threaded") __attribute__((weak));
 
+extern int register_at_fork(void (*)(void), void (*)(void), void (*)(void), void *) __asm__("__register_atfork");
+
+static int is_root;
+
+static void leave_root(void) { is_root = 0; }
+
 __attribute__((constructor(101))) static void attach(void) {
     static const char complaint[] = "suitelab: this program cannot reach " CELL_PATH "\n";
     const int saved = errno, fd = syscall(SYS_openat, AT_FDCWD, CELL_PATH, O_RDWR);
@@ -30,34 +36,37 @@ __attribute__((constructor(101))) static void attach(void) {
     __sl_cell = cell;
     __sl_shared = (unsigned char *)cell + REGION_START;
     __sl_mutant = head.mutant;
+    is_root = head.root == syscall(SYS_getpid);
+    register_at_fork(0, 0, leave_root, 0);
     errno = saved;
 }
 
 void __sl_step(void) {
     struct Cell *const cell = __sl_cell;
     /* An atomic addition costs several plain ones. */
-    const int is_alone = &single_threaded && single_threaded && !cell->has_forked;
-    if ((is_alone ? ++cell->steps : __atomic_add_fetch(&cell->steps, 1, __ATOMIC_RELAXED)) <= cell->step_limit) return;
+    if (is_root && &single_threaded && single_threaded) cell->steps++;
+    else __atomic_add_fetch(&cell->other_steps, 1, __ATOMIC_RELAXED);
+    if (cell->steps + cell->other_steps <= cell->step_limit) return;
     cell->over_steps = 1;
     if (cell->root > 0) syscall(SYS_kill, cell->root, SIGKILL);
     syscall(SYS_exit_group, 0);
 }
 
-/* A copy of a process has neither its children, nor its other threads, nor its alarm. */
+/* A copy of a process has neither its other threads nor its alarm. */
 static int can_be_copied(long self) {
     struct itimerval alarm;
-    if (self != __sl_cell->root || __sl_cell->has_forked || !&single_threaded || !single_threaded) return 0;
+    if (self != __sl_cell->root || !&single_threaded || !single_threaded) return 0;
     return !syscall(SYS_getitimer, ITIMER_REAL, &alarm) && !alarm.it_value.tv_sec && !alarm.it_value.tv_usec;
 }
 
 /* Stops, and each time that the keeper wakes it with a mutant, leaves a copy to go on as that mutant.
  * The copy keeps the C library's record of the thread's id, by which it knows the locks that it holds. */
 static void split(long self, unsigned first, unsigned count) {
-    enum { SAME_PARENT = 0x8000, KEEPERS_FORK = 0x400000 };
+    enum { SAME_PARENT = 0x8000 };
     volatile struct Cell *const cell = __sl_cell;
     cell->first = first, cell->count = count;
     while (syscall(SYS_kill, self, SIGSTOP), cell->mutant) {
-        const long copy = syscall(SYS_clone, SAME_PARENT | KEEPERS_FORK | SIGCHLD, 0L, 0L, 0L, 0L);
+        const long copy = syscall(SYS_clone, SAME_PARENT | SIGCHLD, 0L, 0L, 0L, 0L);
         if (!copy) {
             __sl_mutant = cell->mutant;
             cell->root = syscall(SYS_getpid);
