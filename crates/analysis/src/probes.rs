@@ -19,6 +19,9 @@ const LOOP_PRAGMAS: [&str; 5] = ["GCC unroll", "GCC ivdep", "clang loop", "unrol
 /// The most entries in a run's table of paths, which fills to three quarters.
 const MAX_PATHS: u64 = 1 << 15;
 
+/// One way in which a function is compiled: its first slot, and the range of its plans.
+type Variant = (Slot, Range<usize>);
+
 /// The probes of all the measured functions of one program.
 #[derive(Debug)]
 pub struct Probes {
@@ -80,7 +83,7 @@ impl Probes {
             path_capacity: 0,
             path_totals: BTreeMap::new(),
         };
-        let mut planned: BTreeMap<_, (usize, Vec<(Slot, Range<usize>)>)> = BTreeMap::new();
+        let mut planned: BTreeMap<_, (usize, Vec<Variant>)> = BTreeMap::new();
         for unit in units {
             let symbols = Symbols::collect(unit);
             let mut edits = without_loop_pragmas(unit.text());
@@ -92,7 +95,7 @@ impl Probes {
                 let next = planned.len();
                 let (index, variants) =
                     planned.entry((&function.location, &function.name)).or_insert((next, Vec::new()));
-                let as_before = |(first_slot, plans): &(Slot, Range<usize>)| {
+                let as_before = |(first_slot, plans): &Variant| {
                     let (again, earlier) =
                         (instrument(unit, &symbols, function, *first_slot), &probes.functions[plans.clone()]);
                     let is_alike = again.plans.iter().zip(earlier).all(|(a, b)| a.matches(b));

@@ -35,7 +35,10 @@ impl Notices {
         // SAFETY: the string ends in a zero byte.
         match unsafe { libc::inotify_add_watch(self.queue.as_raw_fd(), name.as_ptr(), events) } {
             -1 => Err(refused()),
-            watch => Ok(drop(self.watched.insert(watch, path.to_owned()))),
+            watch => {
+                self.watched.insert(watch, path.to_owned());
+                Ok(())
+            }
         }
     }
 
