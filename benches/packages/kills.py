@@ -21,6 +21,8 @@ class Agreement:
     killing: int = 0
     differing: int = 0
     unreported: int = 0
+    # Cells that differ only because an earlier case of the same process has left something behind.
+    inherited: int = 0
 
 
 def shuffled(dataset: Dataset, valid: list[str], seed: int) -> list[Mutant]:
@@ -66,8 +68,13 @@ def compare(
                 continue
             total.cells += 1
             total.killing += not passes[test]
-            if passes[test] == (mutant.name in kills.rows[name]):
-                total.differing += 1
-                print(f"    {title} on {name}: killed only {'in the dataset' if passes[test] else 'natively'}")
+            if passes[test] != (mutant.name in kills.rows[name]):
+                continue
+            limit = max(job.limit() for job in original.values())
+            is_inherited = suite.passes_alone(tree.root, test, limit) == (not passes[test])
+            total.inherited += is_inherited
+            total.differing += not is_inherited
+            side = "in the dataset" if passes[test] else "natively"
+            print(f"    {title} on {name}: killed only {side}{'; run alone, it agrees' if is_inherited else ''}")
     tree.restore()
     return total

@@ -31,6 +31,7 @@ RECIPES = {
     "double-conversion": Recipe(
         Cctest("build/test/cctest/cctest"),
         r"double-conversion/.*",
+        shared=("double-conversion/double-to-string.cc:401", "double-conversion/strtod.cc:217"),
         subject_toml="""[project]
 list = "build/test/cctest/cctest --list | tr -d '<'"
 run = "build/test/cctest/cctest {test}"

@@ -39,6 +39,10 @@ class Suite(ABC):
     @abstractmethod
     def run(self, root: Path, jobs: Jobs) -> Jobs: ...
 
+    def passes_alone(self, root: Path, test: Test, seconds: float) -> bool | None:
+        """The verdict without the job's other tests, where a job has several."""
+        return None
+
     def first_run(self, root: Path) -> Jobs:
         return self.run(root, {job: Result() for job in self.jobs(root)})
 
@@ -81,6 +85,17 @@ class CTest(Suite):
 
 class Unity(CTest):
     """Entries whose programs have no filter, but report each case. One that reports none is a single test."""
+
+    def passes_alone(self, root: Path, test: Test, seconds: float) -> bool | None:
+        job, name = test
+        source = root / "tests" / f"{job}.c"
+        if not source.exists():
+            return None
+        whole, build = source.read_text(), ["cmake", "--build", "build", "--target", job]
+        source.write_text(re.sub(rf"RUN_TEST\((?!{name}\))\w+\);", "", whole))
+        tool(build, root)
+        source.write_text(whole)
+        return limited(*entries(root)[job], seconds).passed
 
     def run(self, root: Path, jobs: Jobs) -> Jobs:
         commands, results = entries(root), {}

@@ -119,8 +119,8 @@ class Package:
         found = kills.compare(self.dataset, self.ids, self.plain, self.recipe.suite, self.measured_jobs, count, seed)
         holds = found.mutants >= count and found.cells - found.differing >= LEAST_AGREEMENT * found.cells > 0
         cells = f"{found.differing} of {found.cells} cells differ, and {found.killing} kill natively"
-        rest = f"{found.unreported} cells not reported, {found.unplaced} mutants passed over"
-        yield holds, f"{found.mutants} mutants: {cells}; {rest}"
+        rest = f"{found.inherited} agree only when run alone, {found.unreported} are not reported"
+        yield holds, f"{found.mutants} mutants, {found.unplaced} passed over: {cells}; {rest}"
 
     def check_lines(self) -> Iterator[Verdict]:
         root = self.counting.root
