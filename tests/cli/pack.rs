@@ -1,4 +1,8 @@
-//! `suitelab pack`.
+//! `suitelab pack`, and the datasets that it made for the bundled studies.
+
+use std::path::Path;
+
+use suitelab_formats::read_dataset;
 
 use crate::{Folder, PUSHDOWN};
 
@@ -28,4 +32,28 @@ fn notes_join_the_provenance_and_the_dataset_is_never_packed_away() {
     assert!(folder.read("packed/dataset.toml").contains("credit = \"A = B\""));
     folder.refuses(&["pack", PUSHDOWN, "--out", "other", "--note", "MIT"], "has no key");
     folder.refuses(&["pack", "packed", "--out", "./packed/"], "its own folder");
+}
+
+#[test]
+fn the_bundled_real_programs_are_small_credited_and_meet_the_rule_that_chose_them() {
+    let real = concat!(env!("CARGO_MANIFEST_DIR"), "/experiments/real");
+    let files = Folder::new(&[]).snapshot(real);
+    assert!(files.values().map(Vec::len).sum::<usize>() < 8_000_000);
+
+    let script = include_str!("../../experiments/real/remeasure.sh");
+    let programs =
+        Vec::from_iter(files.keys().filter(|path| path.ends_with("dataset.toml")).filter_map(|it| it.parent()));
+    assert!(programs.len() >= 8, "{programs:?}");
+    for program in programs {
+        let (name, dataset) = (program.display(), read_dataset(Path::new(real).join(program)).unwrap());
+        assert!(dataset.tests.len() >= 20, "{name}");
+        let is_sample = dataset.provenance.contains_key("mutants_generated");
+        let mutants = dataset.kills.as_ref().unwrap().width();
+        assert!(mutants == 1000 || !is_sample && mutants < 1000, "{name}: {mutants}");
+
+        let [package, licence, credit] = ["package", "licence", "credit"].map(|key| &dataset.provenance[key]);
+        assert!(script.contains(&format!("\n{name}|{package}|{licence}|{credit}|")), "{name}");
+        assert!(!dataset.provenance["version"].is_empty(), "{name}");
+        assert!(dataset.details.sources.is_empty() && dataset.attributes.is_empty(), "{name}");
+    }
 }

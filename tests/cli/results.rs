@@ -78,8 +78,9 @@ fn the_readme_quotes_the_front_pages_headline() {
     let front = page("results/index.html");
     let (paragraphs, items) = (between(&front, "<p>", "</p>"), between(&front, "<li>", "</li>"));
     let on_metrics: Vec<&str> = paragraphs.iter().filter_map(|text| Some(text.split_once("</b> ")?.1)).collect();
-    assert_eq!(on_metrics.len(), 3);
-    for sentence in [paragraphs[0], items[0], items[1]].into_iter().chain(on_metrics) {
+    // Three metrics, on the small programs and on the real ones.
+    assert_eq!(on_metrics.len(), 6);
+    for sentence in paragraphs[..2].iter().chain(&items[..4]).chain(&on_metrics) {
         assert!(readme.contains(sentence), "the README lacks: {sentence}");
     }
 }

@@ -175,11 +175,13 @@ fn sizes(claims: &Claims, tests: &[&Corrected]) -> String {
         (distinct(effects.iter().map(|test| &test.comparison.score.on)).len() > 1).then_some("fault sets"),
     ];
     let over: Vec<&str> = over.into_iter().flatten().collect();
+    let as_claimed = tallied(&|test| test.is_as_claimed(Whose::Ours));
     let mut text = format!(
-        "Of our {}{}, {} point {}'s way.",
+        "Of our {}{}, {} {} {}'s way.",
         counted(effects.len(), "effect"),
         if over.is_empty() { String::new() } else { format!(" over all {}", list(&over)) },
-        or_none(tallied(&|test| test.is_as_claimed(Whose::Ours))),
+        or_none(as_claimed),
+        if as_claimed == 1 { "points" } else { "point" },
         claims.paper.called,
     );
     if !places.is_empty() {
