@@ -109,8 +109,8 @@ def only_gcov_lists(source: list[str], line: int) -> str | None:
         r"(?!return|goto|delete|throw)[\w:<>, ]+ [\w\[\]]+;", text
     ):
         return "gcov: declaration"
-    if not (previous.endswith((";", "{", "}")) or LABEL.fullmatch(previous) or is_head) or re.match(
-        r"\}( \w+ =|\()", text
-    ):
+    follows_an_end = previous.endswith((";", "{", "}")) or LABEL.fullmatch(previous) or is_head
+    goes_on = re.match(r"\.|\}( \w+ =|[()])", text) or (previous.endswith(("= {", "return {")) and text.endswith(","))
+    if goes_on or not follows_an_end:
         return "gcov: later line of a statement"
     return None
