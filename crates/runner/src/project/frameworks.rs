@@ -83,7 +83,7 @@ impl Framework {
 
     /// Reads what the [`Self::listing`] of a launch has printed.
     pub(super) fn cases(self, whole: &Launch, printed: &str) -> Vec<Case> {
-        let lines = printed.lines().filter(|line| !line.trim().is_empty());
+        let lines = printed.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
         let names: Vec<String> = match self {
             Self::GoogleTest => google_cases(lines),
             // Version 2 quotes a name that starts with `#`.
