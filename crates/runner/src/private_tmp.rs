@@ -45,7 +45,15 @@ fn words(test: &Test) -> impl Iterator<Item = String> {
 
 /// The entries of `folder` that paths in a text lead through, as in `-o/tmp/out` and `/tmp/a:/tmp/b`.
 pub(crate) fn entries(text: &str, folder: &str) -> Vec<String> {
-    let paths = text.split(folder).skip(1).filter_map(|rest| rest.strip_prefix('/'));
+    let paths = text.match_indices(folder).filter_map(|(at, _)| text[at + folder.len()..].strip_prefix('/'));
     let names = paths.filter_map(|path| path.split(['/', ':', ',', '"']).next());
     names.filter(|name| !["", ".", "..", WORK].contains(name)).map(str::to_owned).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_entry_may_begin_as_its_folder_does() {
+        assert_eq!(super::entries("-o/tmp/tmp.a1/x:/tmp/b:/tmpfs/c", super::TMP), ["tmp.a1", "b"]);
+    }
 }
