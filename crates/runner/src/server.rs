@@ -60,7 +60,7 @@ pub struct Limits {
     pub output_bytes: u64,
     /// Time spent computing or sleeping.
     pub millis: u64,
-    /// Processes started.
+    /// Its calls of `fork`.
     pub forks: u64,
     /// Memory allocated.
     pub memory_bytes: u64,

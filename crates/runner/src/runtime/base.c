@@ -39,7 +39,7 @@ struct Bytes { const char *data; u64 size; };
 /* An entry of a folder, as getdents64 gives it. */
 struct Entry { u64 inode, offset; unsigned short size; unsigned char type; char name[1]; };
 
-enum { PAGE = 4096, PATH_BYTES = 4096, REPLY_FD = 3, ERROR_FD = 4, SIGNALS_FD = 5, FORKS_FD = 6 };
+enum { PAGE = 4096, PATH_BYTES = 4096, REPLY_FD = 3, ERROR_FD = 4, SIGNALS_FD = 5 };
 
 static int error_fd = 2;
 
@@ -88,8 +88,10 @@ static char *proc_path(char *path, long pid, const char *name) {
 /* Reads the start of a file as a string, which is empty if the file cannot be read. */
 static char *read_text(const char *path, char *text, size_t capacity) {
     int fd = SYS(openat, AT_FDCWD, path, O_RDONLY);
-    long size = fd < 0 ? 0 : SYS(read, fd, text, capacity - 1);
-    text[size < 0 ? 0 : size] = 0;
+    size_t size = 0;
+    /* /proc gives a long list a page at a time. */
+    for (long more; (more = SYS(read, fd, text + size, capacity - 1 - size)) > 0;) size += more;
+    text[size] = 0;
     SYS(close, fd);
     return text;
 }

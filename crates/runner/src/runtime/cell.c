@@ -13,7 +13,7 @@ struct Record {
 };
 /* The server and its child share this, the streams and the region `__sl_shared`. */
 struct Progress {
-    u64 steps, step_limit, over_steps, forks, sanitized;
+    u64 steps, step_limit, forks, fork_limit, over_steps, sanitized;
     /* Whether the cell has used nothing but its streams and a small heap. */
     u64 is_simple;
     volatile u64 millis, cells_started, cells_done;
@@ -21,8 +21,8 @@ struct Progress {
     volatile size_t replied[2];
 };
 
-/* Steps that are taken before the server starts belong to no cell. */
-static struct Progress unlimited = {0, UINT64_MAX};
+/* Steps and forks that come before the server starts belong to no cell. */
+static struct Progress unlimited = {0, UINT64_MAX, 0, UINT64_MAX};
 static struct Progress *progress = &unlimited;
 static char *stack_top;
 static const char *cell_arguments;
@@ -41,7 +41,11 @@ extern char single_threaded __asm__("__libc_single_threaded") __attribute__((wea
 /* Whether nothing else takes steps. An atomic addition costs several plain ones, so it waits for a thread or a fork. */
 static const char never = 0, *steps_alone = &never;
 
-static void note_fork(void) { steps_alone = &never; }
+/* The C library calls it before each `fork`. Unlike a count from time to time, this one is the same on every run. */
+static void note_fork(void) {
+    steps_alone = &never;
+    if (__atomic_add_fetch(&progress->forks, 1, __ATOMIC_RELAXED) > progress->fork_limit) _exit(0);
+}
 
 static void watch_company(int argc, char **argv, char **envp) {
     (void)argc, (void)argv, (void)envp;
@@ -108,6 +112,7 @@ static void start_subject(void) {
 static struct Record describe_cell(const struct Test *test, u64 ending, u64 code) {
     const u64 output_bytes = stream_size(1), error_bytes = stream_size(2);
     if (progress->sanitized) ending = SANITIZED;
+    if (progress->forks > test->fork_limit) ending = OVER_FORKS;
     if (progress->over_steps) ending = OVER_STEPS;
     if (output_bytes > test->output_limit || (ending == SIGNALED && code == SIGXFSZ)) ending = OVER_OUTPUT;
     struct Record record = {ending, code, progress->steps, progress->millis, progress->forks};
@@ -150,6 +155,7 @@ static void run_cell(const struct Test *test, ucontext_t *context, ucontext_t *a
     progress->steps = progress->over_steps = progress->forks = progress->sanitized = progress->millis = 0;
     progress->is_simple = 0;
     progress->step_limit = test->step_limit;
+    progress->fork_limit = test->fork_limit;
     rewind_streams();
     if (!interceptor) settle_streams();
     cell_arguments = (const char *)memcpy(stack_top - size, test->arguments.data, test->arguments.size);
@@ -187,7 +193,7 @@ static void run_cells(struct Test *test) {
     context.uc_link = NULL;
     SYS(setpgid, 0, 0);
     SYS(prctl, PR_SET_PDEATHSIG, (long)SIGKILL);
-    for (int fd = REPLY_FD; fd <= FORKS_FD; fd++) SYS(close, fd);
+    for (int fd = REPLY_FD; fd <= SIGNALS_FD; fd++) SYS(close, fd);
     SYS(chdir, test->folder.data);
     SYS(getcwd, home_variable + sizeof "HOME", PATH_BYTES - sizeof "HOME");
     if (batch.watched) watch_cell(test);

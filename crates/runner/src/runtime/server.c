@@ -36,8 +36,8 @@ static int await_child(long pid, struct Test *test, u64 first_cell) {
     int status, stopped = 0, reason = TIMED_OUT;
     for (;;) {
         struct timespec patience = tick;
-        struct pollfd events[2] = {{SIGNALS_FD, POLLIN, 0}, {stopped ? -1 : forks_fd, POLLIN, 0}};
-        int is_tick = !SYS(ppoll, events, 2L, &patience, NULL, sizeof signals);
+        struct pollfd event = {SIGNALS_FD, POLLIN, 0};
+        int is_tick = !SYS(ppoll, &event, 1L, &patience, NULL, sizeof signals);
         long caught = SYS(rt_sigtimedwait, &signals, NULL, &at_once, sizeof signals);
         if (caught > 0 && caught != SIGCHLD) {
             SYS(kill, pid, SIGKILL);
@@ -57,10 +57,7 @@ static int await_child(long pid, struct Test *test, u64 first_cell) {
         }
         if (is_tick && strchr("STt", fields[2])) asleep += TICK_MS;
         const u64 millis = progress->millis = asleep + computed - computed_before;
-        if (events[1].revents & POLLIN) {
-            if (progress->forks < test->fork_limit) progress->forks += allow_fork();
-            else reason = OVER_FORKS;
-        }
+        if (progress->forks > test->fork_limit || count_descendants() > MOST_PROCESSES) reason = OVER_FORKS;
         if (millis > test->millis_limit || reason == OVER_FORKS) stopped = !SYS(kill, pid, SIGKILL);
     }
     end_descendants(pid);
@@ -103,7 +100,8 @@ static void run_batch(const char *tests) {
         const u64 cell = progress->cells_done;
         progress->replied[cell % 2] = reply->size;
         progress->cells_started = cell + 1;
-        watch->peak_bytes = watch->log_size = 0;
+        /* The server may look at the forks before the child has begun its cell. */
+        progress->forks = watch->peak_bytes = watch->log_size = 0;
         long pid = fork_cell();
         if (!pid) run_cells(&test);
         if (!await_child(pid, &test, cell)) return;
@@ -176,7 +174,7 @@ static void serve(int argc, char **argv, char **envp) {
     reply = (struct Reply *)map(REPLY_AT, sizeof *reply, sharing | MAP_ANONYMOUS, -1);
 
     confine(".");
-    watch_forks();
+    MUST(prctl, PR_SET_CHILD_SUBREAPER, 1L);
     note_server_memory();
     set_limit(RLIMIT_FSIZE, FILE_BYTES);
     /* Unlike 0, this value also turns away a crash reporter that is fed through a pipe. */

@@ -51,13 +51,23 @@ fn forking() {
         // The original starts no process, so the budget is 50.
         ("for (int i = 0; i < 50; i++) { if (!fork()) _exit(0); wait(0); }", Same),
         ("for (int i = 0; i < 51; i++) { if (!fork()) _exit(0); wait(0); }", OverBudget),
-        ("for (int i = 0; i < 51; i++) { if (!vfork()) _exit(0); wait(0); }", OverBudget),
-        ("for (int i = 0; i < 51; i++) system(\"exit\");", OverBudget),
+        // Processes that start in another way count only while they live.
+        ("for (int i = 0; i < 51; i++) system(\"exit\");", Same),
+        ("for (int i = 0; i < 1100; i++) if (!_Fork()) { sleep(20); _exit(0); } sleep(20);", OverBudget),
         (
             "flock(open(OUTSIDE, O_RDONLY), LOCK_EX); for (int i = 0; i < 7; i++) if (!fork()) setsid(); sleep(20);",
             OverBudget,
         ),
     ]);
+}
+
+#[test]
+fn a_signal_makes_no_fork_fail() {
+    // A shell too catches its children's ends without `SA_RESTART`.
+    let handler = "struct sigaction action = {}; action.sa_handler = [](int) {}; sigaction(SIGCHLD, &action, 0);";
+    let forks = "for (int i = 0; i < 50; i++) { int child = fork(); if (!child) _exit(0); if (child < 0) return 1; }";
+    let pipeline = format!("for (int i = 0; i < 4; i++) if (system(\"{}:\")) return 1;", ": | ".repeat(10));
+    contain(&[(&*format!("{handler} {forks}"), Same), (&*pipeline, Same)].repeat(4));
 }
 
 #[test]

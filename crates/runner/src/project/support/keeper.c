@@ -4,7 +4,6 @@
  *   keeper keep COPY PLACE TMP SHOWN...           runs tests on order; project/keeper.rs holds the other end
  *
  * With an empty PLACE nothing is mounted. It follows the fork server's base.c, limits.c, processes.c and isolation.c. */
-#include <dirent.h>
 #include <net/if.h>
 #include <sys/ioctl.h>
 #include <sys/signalfd.h>
@@ -13,7 +12,7 @@
 
 enum { START, SPLIT, RESUME, STOP };
 enum { EXITED, SIGNALED, TIMED_OUT, OVER_FORKS, WAITING, LOST };
-enum { TICK_MILLIS = 20, MOST_PROCESSES = 1000, FILE_BYTES = 1 << 30 };
+enum { TICK_MILLIS = 20, FILE_BYTES = 1 << 30 };
 
 /* After START come so many `bytes`: the folder, the arguments and the environment. */
 struct Order { u64 kind, millis, memory_bytes, moved, leaves_processes, bytes; };
@@ -76,26 +75,7 @@ static int has_traces(void) {
     return closed && closed[4] != '0';
 }
 
-/* Counts a process's descendants, up to a little over the limit. It is 0 where the kernel does not list children.
- * The fork server's filter is no use here: a fork that waits for consent fails if a signal comes, as in a shell. */
-static u64 descendants(long pid) {
-    char path[PATH_BYTES], *line = NULL, *rest;
-    DIR *threads = opendir(proc_path(path, pid, "task"));
-    size_t room = 0;
-    u64 count = 0;
-    for (struct dirent *thread; threads && (thread = readdir(threads));) {
-        FILE *list = *thread->d_name == '.' ? NULL : fopen(append(append(proc_path(path, pid, "task/"), thread->d_name), "/children"), "r");
-        if (list && getline(&line, &room, list) > 0)
-            for (long child = strtol(line, &rest, 10); child && count <= MOST_PROCESSES; child = strtol(rest, &rest, 10))
-                count += 1 + descendants(child);
-        if (list) fclose(list);
-    }
-    if (threads) closedir(threads);
-    free(line);
-    return count;
-}
-
-static int trunk_is_alone(void) { return descendants(SYS(getpid, 0)) == 1 && !has_traces(); }
+static int trunk_is_alone(void) { return count_descendants() == 1 && !has_traces(); }
 
 static void end_all(void) {
     /* No group has the keeper's id, as it is a member of its parent's. */
@@ -193,7 +173,7 @@ static struct Reply follow(long pid, const struct Order *order) {
         if (now_millis() - looked >= TICK_MILLIS) {
             const u64 passed = (looked = now_millis()) - start, queued = queued_millis(pid);
             reply.millis = passed > queued ? passed - queued : 0;
-            if (descendants(SYS(getpid, 0)) > MOST_PROCESSES) return reply.ending = OVER_FORKS, reply;
+            if (count_descendants() > MOST_PROCESSES) return reply.ending = OVER_FORKS, reply;
         }
         if (reply.millis > order->millis) return reply.ending = TIMED_OUT, reply;
     }
