@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::env;
 use std::time::Duration;
 
+use regex::bytes::Regex;
 use serde::Deserialize;
 use serde_json::Value;
 use suitelab_model::{Error, Result};
@@ -122,28 +123,53 @@ fn modify(env: &mut BTreeMap<String, String>, change: &str) -> Option<String> {
     }
 }
 
-/// A regular expression of CMake in the `regex` crate's syntax. CMake has no braces and no classes such as `\d`, a
-/// dot also matches a line's end, and in brackets a backslash is itself.
+/// A regular expression of CMake in the `regex` crate's syntax. As in CTest, one that CMake refuses matches nothing.
 fn pattern(typed: &str) -> String {
+    const NOTHING: &str = r"[^\x00-\xff]";
+    let translated = translate(typed).filter(|pattern| Regex::new(&format!("{FLAGS}{pattern}")).is_ok());
+    format!("{FLAGS}{}", translated.as_deref().unwrap_or(NOTHING))
+}
+
+/// CMake matches bytes, and its dot also matches a line's end.
+const FLAGS: &str = "(?s-u)";
+
+/// CMake has no braces, no lazy repetition and no classes such as `\d`. In brackets a backslash is itself.
+fn translate(typed: &str) -> Option<String> {
     let literal = |letter: char| letter.to_string().bytes().map(|byte| format!("\\x{byte:02x}")).collect::<String>();
-    let (mut pattern, mut letters) = ("(?s-u)".to_owned(), typed.chars().peekable());
+    let (mut pattern, mut letters) = (String::new(), typed.chars().peekable());
+    // Where each open group starts, and where the operand of a repetition would.
+    let (mut groups, mut operand) = (Vec::new(), None);
     while let Some(letter) = letters.next() {
+        let last = operand.replace(pattern.len());
         match letter {
-            '\\' => pattern.extend(letters.next().map(literal)),
+            '\\' => pattern += &literal(letters.next()?),
             '[' => {
                 pattern.extend(['['].into_iter().chain(letters.next_if_eq(&'^')));
-                pattern.extend(letters.next().map(literal));
-                while let Some(letter) = letters.next().filter(|letter| *letter != ']') {
+                pattern += &literal(letters.next()?);
+                while let Some(letter) = letters.next_if(|letter| *letter != ']') {
                     let is_range = letter == '-' && letters.peek() != Some(&']');
                     pattern += &if is_range { "-".to_owned() } else { literal(letter) };
                 }
-                pattern.push(']');
+                pattern.push(letters.next()?);
             }
-            '^' | '$' | '.' | '*' | '+' | '?' | '|' | '(' | ')' => pattern.push(letter),
+            '*' | '+' | '?' => {
+                let may_be_empty = Regex::new(&format!("{FLAGS}{}", &pattern[last?..])).ok()?.is_match(b"");
+                pattern.push(Some(letter).filter(|_| letter == '?' || !may_be_empty)?);
+                operand = None;
+            }
+            '(' | '|' => {
+                groups.extend(operand.take().filter(|_| letter == '('));
+                pattern.push(letter);
+            }
+            ')' => {
+                operand = Some(groups.pop()?);
+                pattern.push(letter);
+            }
+            '^' | '$' | '.' => pattern.push(letter),
             _ => pattern += &literal(letter),
         }
     }
-    pattern
+    Some(pattern)
 }
 
 /// For each test, those that set its fixtures up, and those that it is only said to depend on.
@@ -191,26 +217,34 @@ impl Needs {
 mod tests {
     use std::process::Command;
 
-    use regex::bytes::Regex;
-
     use super::*;
 
     #[test]
     #[ignore = "needs cmake"]
-    fn patterns_match_what_cmake_matches() {
-        let patterns = [r"a{2}", r"\d", r"^a.b$", r"[\n]", r"[]x-z-]+$", r"[^a-c]", r"\[  OK \]|é", r"(ab)+ #"];
+    fn patterns_match_what_ctest_matches() {
+        let sound = [r"a{2}", r"\d", r"^a.b", r"[\n]", r"[]x-z-]+.$", r"[^a-c]b", r"\[  OK \]|é", "(ab)+ #", "(a*)?7"];
+        let refused = ["a.*?b", "*a", "(a", "a)", "(a*)*", "(a|)+", "a[b", "(?i)a", "^*a", "[z-a]|a", "a|+"];
         let texts = ["aa", "a{2}", "d", "7", "a\nb", "x\na\nb", "\\", "y]-", "abc", "[  OK ]", "é", "abab #"];
-        let checks = patterns.iter().flat_map(|typed| texts.map(|text| (typed, text)));
-        let script: String = (checks.clone())
-            .map(|(typed, text)| {
-                format!("if([=[{text}]=] MATCHES [=[{typed}]=])\nmessage(true)\nelse()\nmessage(false)\nendif()\n")
-            })
+        let checks = sound.iter().chain(&refused).flat_map(|typed| texts.map(|text| (typed, text)));
+        let test = |(index, (typed, text))| {
+            format!(
+                "add_test(t{index} echo [=[{text}]=])\n\
+                 set_tests_properties(t{index} PROPERTIES PASS_REGULAR_EXPRESSION [=[{typed}]=])\n"
+            )
+        };
+        let dir = tempfile::tempdir().unwrap();
+        let tests: String = checks.clone().enumerate().map(test).collect();
+        std::fs::write(dir.path().join("CTestTestfile.cmake"), tests).unwrap();
+        let said = String::from_utf8(Command::new("ctest").current_dir(&dir).output().unwrap().stdout).unwrap();
+        let verdicts: Vec<bool> = said
+            .lines()
+            .filter(|line| line.contains(" Test ") && line.contains(": t"))
+            .map(|line| line.contains("Passed"))
             .collect();
-        let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, format!("cmake_policy(VERSION 3.14)\n{script}")).unwrap();
-        let said = Command::new("cmake").arg("-P").arg(file.path()).output().unwrap().stderr;
-        let ours =
-            checks.map(|(typed, text)| Regex::new(&pattern(typed)).unwrap().is_match(text.as_bytes()).to_string());
-        assert_eq!(ours.collect::<Vec<_>>(), String::from_utf8(said).unwrap().lines().collect::<Vec<_>>());
+        assert_eq!(verdicts.len(), checks.clone().count());
+        for ((typed, text), has_passed) in checks.zip(verdicts) {
+            let matches = Regex::new(&pattern(typed)).unwrap().is_match(format!("{text}\n").as_bytes());
+            assert_eq!(matches, has_passed, "{typed} on {text}");
+        }
     }
 }
