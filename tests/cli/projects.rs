@@ -48,6 +48,33 @@ fn a_patch_chooses_the_lines_to_mutate() {
 }
 
 #[test]
+fn no_change_of_a_patch_is_passed_over_in_silence() {
+    let folder = project();
+    let command = ["measure", "p", "--out", "data", "--diff", "edit.patch"];
+    let hunk = "@@ -2 +2 @@\n-int less(int n) { return n; }\n+int less(int n) { return n - 1; }\n";
+    let edit = format!("--- old/lib.c\n+++ p/lib.c\n{hunk}");
+    let renaming = "diff --git a/was.c b/lib.c\nsimilarity index 60%\nrename from was.c\nrename to lib.c\n";
+    for patch in [
+        format!("{renaming}--- a/was.c\n+++ b/lib.c\n{hunk}"),
+        format!("Only in p: subject.toml\nOnly in old: gone.c\n{edit}"),
+        format!("--- old/NEWS\n+++ p/NEWS\n{hunk}{edit}"),
+    ] {
+        folder.write("edit.patch", &patch);
+        assert_eq!(folder.json(&command)["mutants"]["total"], 4, "{patch}");
+    }
+    for (patch, error) in [
+        (edit.replace("lib.c", "other.c"), "p/other.c: the patch changes this file, which is not there"),
+        (format!("Only in p: lib.c\n{edit}"), "p/lib.c: the patch names this code"),
+        (format!("Only in p: tests\n{edit}"), "p/tests: the patch names this code"),
+    ] {
+        folder.write("edit.patch", &patch);
+        folder.refuses(&command, error);
+    }
+    folder.write("edit.patch", &format!("Nur in p: neu.c\n{edit}"));
+    assert!(folder.json(&command)["warnings"].to_string().contains("Line 1 of the patch is not understood"));
+}
+
+#[test]
 fn a_makefile_alone_gets_the_lines_to_write() {
     Folder::new(&[("p/Makefile", "all:")]).refuses(&["measure", "p", "--out", "data"], "[project]");
 }

@@ -103,9 +103,11 @@ fn header(file: &FilePatch<str>) -> FileChange {
         FileOperation::Create(path) => FileChange::new(without("b/", path), ChangeKind::Created),
         FileOperation::Delete(path) => FileChange::new(without("a/", path), ChangeKind::Deleted),
         FileOperation::Copy { to, .. } => FileChange::new(to.as_ref(), ChangeKind::Created),
-        FileOperation::Rename { from, .. } => {
+        FileOperation::Rename { from, to } => {
             let kind = if file.patch().is_binary() { ChangeKind::Opaque } else { ChangeKind::Renamed };
-            FileChange::new(from.as_ref(), kind)
+            let mut change = FileChange::new(from.as_ref(), kind);
+            change.new_path = Some(to.to_string());
+            change
         }
         FileOperation::Modify { original, modified } => {
             let common = common_end(original, modified);

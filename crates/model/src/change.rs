@@ -23,6 +23,8 @@ pub struct FileChange {
     pub path: String,
     /// The patch's other name for the same file, as in `diff -u x.c.orig x.c`.
     pub alias: Option<String>,
+    /// Where a renamed file goes.
+    pub new_path: Option<String>,
     /// What becomes of the file.
     pub kind: ChangeKind,
     /// The runs of changed lines, in order.

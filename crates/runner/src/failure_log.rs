@@ -61,7 +61,8 @@ fn names(path: &Path) -> impl Iterator<Item = PathBuf> {
     [path.to_owned()].into_iter().chain(others)
 }
 
-fn is_ours(path: &Path) -> bool {
+/// Whether a file is such a log.
+pub(crate) fn is_ours(path: &Path) -> bool {
     let mut start = [0; FIRST_LINE.len()];
     // A link is the user's, and opening a pipe would block.
     path.symlink_metadata().is_ok_and(|metadata| metadata.is_file())

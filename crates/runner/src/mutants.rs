@@ -135,9 +135,10 @@ impl Mutants {
     /// Says in the dataset that these are a sample, unless they are all.
     pub(crate) fn declare_sample(&self, subject: &Subject, dataset: &mut Dataset) {
         let (generated, drawn, seed) = (self.generated.len(), self.list.len() - self.spare.len(), subject.mutants.seed);
-        if subject.changed.is_some() {
+        if let Some(changed) = &subject.changed {
             let count = counted(generated, "mutant");
             dataset.caveats.push(format!("Only the changed lines are mutated, and they have {count}."));
+            dataset.caveats.extend(changed.caveat());
         }
         if drawn == generated {
             return;

@@ -148,7 +148,8 @@ fn build(
         let entries = entries::find(subject, settings, site, &record, log)?;
         let options = recorder.test_options();
         if !entries.is_empty() || settings.list_and_run.is_some() {
-            // The wrappers note no more, and the copy has only what the project has made.
+            // The wrappers note no more, and the copy has only what the project has made. A record has paths into
+            // the folder that moves, so it is read again.
             fs::rename(recorder.calls(), site.path("record")).map_err(no_scratch)?;
             return Ok((line, Record::read(&site.path("record"), site)?, entries));
         } else if settings.build.is_none() && !options.is_empty() && line == recorder.usual_build(&[]) {

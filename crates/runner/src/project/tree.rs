@@ -9,8 +9,8 @@ use std::time::SystemTime;
 use suitelab_model::{Error, Result};
 
 use super::site::OWN;
-use crate::subject::WRITTEN_BY_SUITELAB;
-use crate::{default_cache, fingerprint};
+use crate::subject::{WRITTEN_BY_SUITELAB, has_extension};
+use crate::{default_cache, failure_log, fingerprint};
 
 /// Whether a path holds what an earlier build or suitelab has made. CMake and Meson would not build there anew.
 fn is_left_over(path: &Path) -> bool {
@@ -19,9 +19,16 @@ fn is_left_over(path: &Path) -> bool {
         || (path.is_dir()
             && ((has("CMakeCache.txt") && !has("CMakeLists.txt"))
                 || (path.ends_with("CMakeFiles") && path.with_file_name("cmake_install.cmake").exists())
-                || path.extension().is_some_and(|extension| extension == "parts")
+                || holds_shards_parts(path)
                 || ["meson-private", WRITTEN_BY_SUITELAB].into_iter().any(has)
                 || default_cache().is_some_and(|cache| cache.canonicalize().is_ok_and(|cache| cache == path))))
+}
+
+/// Whether a folder is the one that the shards of a study write to. They may be doing so now.
+fn holds_shards_parts(folder: &Path) -> bool {
+    let is_theirs = |name: &str| name == "logs" || name.starts_with('.') || name.ends_with(".json.gz");
+    let names = || fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
+    has_extension(folder, &["parts"]) && names().all(|name| is_theirs(&name.to_string_lossy()))
 }
 
 /// Copies the user's folder. Its objects and programs become older than any source, so that `make` builds them again.
@@ -29,8 +36,7 @@ pub(super) fn copy_sources(from: &Path, to: &Path) -> Result<()> {
     let copied = || -> io::Result<()> {
         copy(from, to, &|path| !is_left_over(path))?;
         for path in files(to, &|_| true).into_iter().filter(|path| !path.is_symlink()) {
-            let is_made = path.extension().is_some_and(|kind| ["o", "obj", "lo"].iter().any(|made| kind == *made));
-            if is_made || is_binary(&path) {
+            if has_extension(&path, &["o", "obj", "lo"]) || is_binary(&path) {
                 File::open(path)?.set_modified(SystemTime::UNIX_EPOCH)?;
             }
         }
@@ -128,13 +134,33 @@ pub(super) fn was_left(top: &Path, file: &str) -> bool {
     top.join(file).ancestors().take_while(|path| *path != top).any(is_left_over)
 }
 
-/// A digest of the files that would be copied, without the logs that a measurement may leave among them.
+/// A digest of the files that would be copied, without the logs that a measurement may leave among them. A `.log` at
+/// the top is taken for its redirected output; one further down may be a test's input.
 pub(crate) fn digest(folder: &Path) -> String {
-    let is_log = |path: &Path| path.extension().is_some_and(|extension| extension == "log");
+    let is_log =
+        |path: &Path| (has_extension(path, &["log"]) && path.parent() == Some(folder)) || failure_log::is_ours(path);
     let mut hasher = blake3::Hasher::new();
     for file in sources(folder).into_iter().filter(|file| !is_log(file)) {
         let content = file.is_file().then(|| fingerprint(&file));
         hasher.update(format!("{:?} {content:?}", file.strip_prefix(folder)).as_bytes());
     }
     hasher.finalize().to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_a_measurement_writes_leaves_the_digest_as_it_is() {
+        let changes_digest = |file: &str| {
+            let dir = tempfile::tempdir().unwrap();
+            let (before, file) = (digest(dir.path()), dir.path().join(file));
+            fs::create_dir_all(file.parent().unwrap()).and_then(|()| fs::write(file, "text")).unwrap();
+            digest(dir.path()) != before
+        };
+        let written = ["run.log", "out.parts/shard-1-of-2.json.gz", "out.parts/logs/merge.json"];
+        assert_eq!(written.map(changes_digest), [false; 3]);
+        assert_eq!(["tests/server.log", "mime.parts/first.txt"].map(changes_digest), [true; 2]);
+    }
 }

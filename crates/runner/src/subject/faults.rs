@@ -14,7 +14,7 @@ use super::paths::{find_file, has_extension, is_pattern, matches, normal, read};
 use super::revert::reverted;
 use crate::set_aside::{Aside, Cause};
 
-pub(super) const CODE: [&str; 10] = ["c", "cc", "cpp", "cxx", "c++", "C", "h", "hh", "hpp", "hxx"];
+pub(crate) const CODE: [&str; 10] = ["c", "cc", "cpp", "cxx", "c++", "C", "h", "hh", "hpp", "hxx"];
 
 type Files = Vec<(String, Vec<u8>)>;
 

@@ -35,11 +35,12 @@ use crate::project::{Launch, Project};
 use crate::{Aside, ChangedLines, Channels};
 
 pub use conditions::Conditions;
+pub(crate) use faults::CODE;
 pub use fixtures::Fixtures;
 pub(crate) use fixtures::{Content, WRITTEN_BY_SUITELAB};
 pub(crate) use flags::is_dropped;
 pub use mutants::{MutantSettings, SampleSize};
-pub(crate) use paths::matches;
+pub(crate) use paths::{has_extension, matches};
 pub use project::build_file;
 pub(crate) use project::{ProjectSettings, TEST_MARK};
 pub use sir::has_sir_layout;

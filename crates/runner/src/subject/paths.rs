@@ -118,6 +118,6 @@ pub(crate) fn matches(dir: &Path, pattern: &str) -> Result<Vec<String>> {
     Ok(found)
 }
 
-pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|extension| found == *extension))
 }
