@@ -53,9 +53,10 @@ fn no_change_of_a_patch_is_passed_over_in_silence() {
     let command = ["measure", "p", "--out", "data", "--diff", "edit.patch"];
     let hunk = "@@ -2 +2 @@\n-int less(int n) { return n; }\n+int less(int n) { return n - 1; }\n";
     let edit = format!("--- old/lib.c\n+++ p/lib.c\n{hunk}");
+    let mode = "diff --git a/tests/a.c b/tests/a.c\nold mode 100644\nnew mode 100755\n";
     let renaming = "diff --git a/was.c b/lib.c\nsimilarity index 60%\nrename from was.c\nrename to lib.c\n";
     for patch in [
-        format!("{renaming}--- a/was.c\n+++ b/lib.c\n{hunk}"),
+        format!("{renaming}--- a/was.c\n+++ b/lib.c\n{hunk}{mode}"),
         format!("Only in p: subject.toml\nOnly in old: gone.c\n{edit}"),
         format!("--- old/NEWS\n+++ p/NEWS\n{hunk}{edit}"),
     ] {

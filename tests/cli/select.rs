@@ -114,6 +114,7 @@ fn whole_files_unknown_cells_and_orders() {
         "diff --git a/x.c b/y.c\nrename from x.c\nrename to y.c\n",
         "diff --git a/x.c b/x.c\nBinary files a/x.c and b/x.c differ\n",
         "diff --git a/x.c b/x.c\ndeleted file mode 100644\n",
+        "diff --git a/x.c b/x.c\nold mode 100644\nnew mode 100755\n",
         "--- /dev/null\n+++ b/new/x.c\n@@ -0,0 +1 @@\n+int n;\n",
     ] {
         assert_eq!(select(&folder, patch, &[]).0, ALL, "{patch}");

@@ -83,7 +83,7 @@ fn parse(text: &str, name: &Path) -> Result<Patch> {
         if change.edits.is_empty() && !is_git {
             return Err(damaged(read_to, format!("what starts here is no unified diff: {} has no hunk", change.path)));
         } else if change.edits.is_empty() && change.kind == ChangeKind::Edited {
-            change.kind = ChangeKind::Opaque;
+            change.kind = if file.patch().is_binary() { ChangeKind::Opaque } else { ChangeKind::Mode };
         }
         changes.push(change);
     }

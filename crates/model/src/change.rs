@@ -52,7 +52,9 @@ pub enum ChangeKind {
     Deleted,
     /// It moves, and lines of it may change.
     Renamed,
-    /// The patch does not show how it changes, as for a binary file or a file mode.
+    /// Only its mode changes.
+    Mode,
+    /// The patch does not show how it changes, as for a binary file.
     Opaque,
 }
 

@@ -28,12 +28,9 @@ impl ChangedLines {
         let options =
             ["--no-color", "--no-ext-diff", "--no-renames", "--relative", "--src-prefix=a/", "--dst-prefix=b/"];
         let patch = git(dir, &[&["diff"], &options[..], &["HEAD"]].concat()).map_err(with_help)?;
-        let mut patch = read_patch(&patch[..], dir)?;
-        // Of code, git shows no lines only where just the mode has changed.
-        patch.files.retain(|change| change.kind != ChangeKind::Opaque);
         let unknown = git(dir, &["ls-files", "--others", "--exclude-standard", "-z"])?;
         let new_files = String::from_utf8_lossy(&unknown).split_terminator('\0').map(String::from).collect();
-        Ok(Self { new_files, ..Self::of(&patch, dir)? })
+        Ok(Self { new_files, ..Self::of(&read_patch(&patch[..], dir)?, dir)? })
     }
 
     /// The lines that a patch adds or changes. The files in `dir` must have it applied.
@@ -64,11 +61,8 @@ impl ChangedLines {
         for change in shown.iter().filter(|change| change.edits.iter().any(|edit| !edit.added.is_empty())) {
             let places: Vec<PathBuf> = names(change).filter_map(own).collect();
             if let Some(file) = places.iter().find(|file| file.is_file()) {
-                changed
-                    .lines
-                    .entry(file.strip_prefix(dir).unwrap_or(file).to_owned())
-                    .or_default()
-                    .extend(added_lines(change, file)?);
+                let name = file.strip_prefix(dir).unwrap_or(file).to_owned();
+                changed.lines.entry(name).or_default().extend(added_lines(change, file)?);
             } else if let Some(file) = places.iter().find(|file| has_extension(file, &CODE)) {
                 return Err(Error::input("the patch changes this file, which is not there").in_file(file).help(APPLY));
             }
@@ -92,7 +86,7 @@ impl ChangedLines {
 
 /// What a file may be called after the change.
 fn names(change: &FileChange) -> impl Iterator<Item = &str> {
-    change.alias.iter().chain([change.new_path.as_ref().unwrap_or(&change.path)]).map(String::as_str)
+    change.alias.iter().chain([change.new_path.as_ref().unwrap_or(&change.path)]).map(|name| name.trim_end())
 }
 
 fn holds_code(path: &Path) -> bool {
