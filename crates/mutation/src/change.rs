@@ -29,6 +29,16 @@ impl Change {
         Self { range: node.byte_range(), parentheses: vec![(node.byte_range(), "!(")], replacement: None }
     }
 
+    /// The same change in another copy of a text, which starts at the byte `to` in place of `from`.
+    pub(crate) fn moved(&self, from: usize, to: usize) -> Self {
+        let moved = |range: &Range<usize>| range.start - from + to..range.end - from + to;
+        Self {
+            range: moved(&self.range),
+            parentheses: self.parentheses.iter().map(|(range, open)| (moved(range), *open)).collect(),
+            replacement: self.replacement.as_ref().map(|(range, text)| (moved(range), text.clone())),
+        }
+    }
+
     /// Adds the change to the edits of a text that starts at the byte `origin`.
     pub(crate) fn edit(&self, edits: &mut Edits, origin: usize) {
         let shifted = |range: &Range<usize>| range.start - origin..range.end - origin;

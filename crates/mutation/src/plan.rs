@@ -1,5 +1,6 @@
-//! Finds a unit's sites and the mutations of each.
+//! Finds the units' sites and the mutations of each.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use suitelab_analysis::{Edits, Location, Unit};
@@ -31,6 +32,12 @@ impl Site {
         self.first..self.first + self.changes.len()
     }
 
+    /// This site with the form and the changes of another that has the same text.
+    fn like(&self, model: &Self) -> Self {
+        let changes = model.changes.iter().map(|change| change.moved(model.range.start, self.range.start)).collect();
+        Self { form: model.form.clone(), changes, ..self.clone() }
+    }
+
     /// A copy of a part of the site, with `edits` of that part's own text and the change.
     pub(crate) fn copy(&self, text: &str, part: &Range<usize>, mut edits: Edits, change: Option<&Change>) -> String {
         for marker in self.markers.iter().filter(|marker| part.contains(&marker.start)) {
@@ -43,17 +50,49 @@ impl Site {
     }
 }
 
-/// The sites that have mutants, in source order, each with its mutants, which have no names or indices yet.
-pub(crate) fn sites(unit: &Unit, operators: &[&OperatorInfo]) -> Vec<(Site, Vec<Mutant>)> {
+/// A site with its mutants, which have no names or indices yet.
+type Planned = (Site, Vec<Mutant>);
+
+/// For each unit, the sites that have mutants, in source order.
+///
+/// Types are guessed from all the names in a unit, so two units may find different mutants at one site of a header.
+/// All get the longest list, since a mutant that some units lack is lost if the linker keeps their copy of a function.
+pub(crate) fn sites(units: &[Unit], operators: &[&OperatorInfo]) -> Vec<Vec<Planned>> {
+    let found: Vec<_> = units.iter().map(|unit| with_places(unit, sites_in(unit, operators))).collect();
+    let mut longest: HashMap<&Place<'_>, &Planned> = HashMap::new();
+    for (place, planned) in found.iter().flatten() {
+        if planned.1.len() > longest.get(place).map_or(0, |(_, mutants)| mutants.len()) {
+            longest.insert(place, planned);
+        }
+    }
+    let shared = |(place, (site, _)): &(Place<'_>, Planned)| {
+        longest.get(place).map(|(model, mutants)| (site.like(model), mutants.clone()))
+    };
+    found.iter().map(|sites| sites.iter().filter_map(shared).collect()).collect()
+}
+
+/// A site's file, line and text, and how many sites before it in its unit have the same.
+type Place<'a> = ((String, u32, &'a str), usize);
+
+fn with_places(unit: &Unit, sites: Vec<Planned>) -> Vec<(Place<'_>, Planned)> {
+    let mut repeats = HashMap::new();
+    let place = |planned: Planned| {
+        let Site { start, range, .. } = &planned.0;
+        let key = (start.file.clone(), start.line, &unit.text()[range.clone()]);
+        let repeat = *repeats.entry(key.clone()).and_modify(|count| *count += 1).or_insert(0);
+        ((key, repeat), planned)
+    };
+    sites.into_iter().map(place).collect()
+}
+
+/// All of a unit's sites, also those without mutants.
+fn sites_in(unit: &Unit, operators: &[&OperatorInfo]) -> Vec<Planned> {
     let types = Types::new(unit);
     let mut found = Vec::new();
     for function in unit.functions().iter().filter(|function| function.measured) {
         let nodes = descendants(unit.body(function), |node| runs(unit, node));
         for (node, form) in nodes.into_iter().flat_map(|node| sites_of(&types, node)) {
             let (names, changes): (Vec<_>, Vec<_>) = changes(&types, node, operators).into_iter().unzip();
-            if changes.is_empty() {
-                continue;
-            }
             let [start, end] = [node.start_byte(), node.end_byte()].map(|byte| unit.locate(byte));
             let site =
                 Site { range: node.byte_range(), form, first: 0, changes, markers: markers(unit, node), start, end };

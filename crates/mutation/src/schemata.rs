@@ -31,9 +31,9 @@ impl Schemata {
         let mut schemata = Self { programs: Vec::new(), mutants: Vec::new(), homes: Vec::new() };
         // A header's site has the same mutants in every unit that includes it.
         let mut firsts = HashMap::new();
-        for (unit_index, unit) in units.iter().enumerate() {
+        for (unit_index, (unit, planned)) in units.iter().zip(plan::sites(units, &operators)).enumerate() {
             let (mut sites, mut repeats) = (Vec::new(), HashMap::new());
-            for (mut site, mutants) in plan::sites(unit, &operators) {
+            for (mut site, mutants) in planned {
                 let identity = |m: &Mutant| (m.file.clone(), m.line, m.column, m.replacement.clone());
                 let key = (site.form.clone(), mutants.iter().map(identity).collect::<Vec<_>>());
                 let repeat = *repeats.entry(key.clone()).and_modify(|count| *count += 1).or_insert(0);
