@@ -16,8 +16,8 @@ use crate::runtime::{DIRECT_CALLS, RUNTIME};
 use crate::scratch::{build_folder, end_with_this_process, no_scratch};
 
 /// These make undefined and unspecified behaviour the same in every build.
-pub(crate) const OPTIONAL_FLAGS: [&str; 4] =
-    ["-fwrapv", "-ftrivial-auto-var-init=zero", "-ffp-contract=off", "-ferror-limit=0"];
+pub(crate) const OPTIONAL_FLAGS: [&str; 3] = ["-fwrapv", "-ffp-contract=off", "-ferror-limit=0"];
+const ZERO_LOCALS: &str = "-ftrivial-auto-var-init=zero";
 
 /// A static program forks faster. It would sort its unwind tables at its first exception, in each
 /// cell anew, so their registration is cut out and the linker sorts them.
@@ -133,7 +133,7 @@ impl Compiler {
             let language = language_name(self.language);
             let mut compile_flags = vec!["-O0", "-w", "-D_GLIBCXX_ASSERTIONS", "-fdiagnostics-color=never", "-pipe"];
             let is_known = |flag: &&str| accepts(&[flag, "-Werror", "-fsyntax-only", "-x", language, "/dev/null"]);
-            compile_flags.extend(OPTIONAL_FLAGS.into_iter().filter(is_known));
+            compile_flags.extend(OPTIONAL_FLAGS.into_iter().chain([ZERO_LOCALS]).filter(is_known));
             let mut fast_link_flags = STATIC_FLAGS.to_vec();
             fast_link_flags.extend(cfg!(target_arch = "x86_64").then_some(DIRECT_CALLS));
             // It links in a third of the time.

@@ -20,6 +20,10 @@ use crate::compiler::{Compiler, OPTIONAL_FLAGS, Verdict, language_name, no_runti
 use crate::encoding::{to_bytes, to_text};
 use crate::scratch::no_scratch;
 
+/// In a project's own build, a local without a value holds what was on the stack. Zero would hide that: a null pointer
+/// may be freed, and an empty string printed.
+const PATTERN_LOCALS: &str = "-ftrivial-auto-var-init=pattern";
+
 type Made = Result<Verdict<PathBuf>>;
 
 pub(super) struct Replay {
@@ -27,7 +31,7 @@ pub(super) struct Replay {
     pub(super) record: Record,
     /// By link, the index in [`WRAPPED`] of each function whose calls go to suitelab.
     pub(super) wrapped: BTreeMap<usize, Vec<usize>>,
-    /// Those of [`OPTIONAL_FLAGS`] that each compiler knows.
+    /// Those of [`OPTIONAL_FLAGS`] and [`PATTERN_LOCALS`] that each compiler knows.
     optional: HashMap<String, Vec<&'static str>>,
     /// The files that are made, each named after all that goes into it.
     made: Mutex<HashMap<String, Arc<OnceLock<Made>>>>,
@@ -42,7 +46,7 @@ impl Replay {
                 command.args([flag, "-Werror", "-fsyntax-only", "-x", "c", "/dev/null"]);
                 log.run(&mut command).is_ok_and(|output| output.status.success())
             };
-            (compiler.clone(), OPTIONAL_FLAGS.into_iter().filter(knows).collect())
+            (compiler.clone(), OPTIONAL_FLAGS.into_iter().chain([PATTERN_LOCALS]).filter(knows).collect())
         };
         let optional = compilers.into_iter().map(known).collect();
         Self { site, record, wrapped: BTreeMap::new(), optional, made: Mutex::default() }

@@ -201,3 +201,33 @@ fn sources_with_a_main_for_each_test_are_several_programs() {
     let manifest = "sources = ['*.c']\ntests = [{ name = 'one' }, { name = 'two' }]";
     check_two_tests(&measured(&subject(manifest, &TWO_TESTS)), ["one", "two"]);
 }
+
+#[test]
+fn a_header_has_one_set_of_mutants_whatever_else_its_units_declare() {
+    // In one unit `size` names members of two types, so its type cannot be guessed there.
+    let header = "struct Box {\n  int size;\n  bool is_big() const { return size > 3; }\n  int get() const { return size; }\n};\n";
+    let other = "#include \"../box.h\"\n#include \"../bag.h\"\nbool is_seven(Box box) { return box.is_big() && box.get() == 7; }";
+    let main = "#include \"../box.h\"\nbool is_seven(Box);\nint main() { return !is_seven({7}) || Box{3}.is_big() || Box{2}.get() != 2; }";
+    let changes = |sources: &str| {
+        let manifest = format!("[project]\nbuild = 'g++ {sources} -o run'\nprograms = ['run']");
+        let bag = ("bag.h", "struct Bag { char *size; };\n");
+        let dir = subject(&manifest, &[("box.h", header), bag, ("tests/other.cpp", other), ("tests/main.cpp", main)]);
+        let dataset = measured(&dir);
+        assert!(agrees_with_plain_builds(&dir, &dataset) > 5);
+        let mutants = &dataset.details.mutants;
+        let changes: BTreeSet<_> = mutants.iter().map(|mutant| (mutant.line, mutant.replacement.clone())).collect();
+        assert_eq!(changes.len(), mutants.len());
+        changes
+    };
+    assert_eq!(changes("tests/other.cpp tests/main.cpp"), changes("tests/main.cpp tests/other.cpp"));
+}
+
+#[test]
+fn a_mutant_that_leaves_a_local_without_a_value_dies_as_in_a_plain_build() {
+    let library = "int zero(void) {\n  int n;\n  n = 0;\n  return n;\n}\n";
+    let test = "int zero(void);\nvoid use_stack(void) { volatile char bytes[64]; for (int i = 0; i < 64; i++) bytes[i] = 1; }\n\
+                int main(void) { use_stack(); return zero() != 0; }";
+    let manifest = "operators = ['deletion']\n[project]\nbuild = 'gcc lib.c tests/t.c -o run'\nprograms = ['run']";
+    let dir = subject(manifest, &[("lib.c", library), ("tests/t.c", test)]);
+    assert_eq!(agrees_with_plain_builds(&dir, &measured(&dir)), 1);
+}
