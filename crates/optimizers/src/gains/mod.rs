@@ -6,9 +6,11 @@
 mod dense;
 mod rounds;
 mod sparse;
+mod weighed;
 
 pub(crate) use rounds::cover_repeatedly;
 use suitelab_model::Rows;
+pub(crate) use weighed::cover_repeatedly_by_cost;
 
 use crate::cover::Cover;
 

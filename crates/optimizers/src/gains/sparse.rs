@@ -14,12 +14,29 @@ const STRIDE: usize = 256;
 /// How many requirements ahead their tests are fetched from memory.
 const AHEAD: usize = 8;
 
-pub(super) fn block<'a>(rows: &Rows, tests: &'a [usize]) -> Box<dyn Block + 'a> {
+/// Counters for at most [`BLOCK`] tests.
+pub(super) fn block(rows: &Rows, tests: &[usize]) -> Box<dyn Counts> {
     match tests.iter().map(|&test| rows.row(test).len()).max().unwrap_or(0) {
         0..=0xff => Box::new(Counted::<u8>::new(rows, tests)),
         0x100..=0x7fff => Box::new(Counted::<i16>::new(rows, tests)),
         _ => Box::new(Counted::<u32>::new(rows, tests)),
     }
+}
+
+/// The gains of a block's tests by their places in it, as of some point in a cover's history.
+pub(super) trait Counts: Block {
+    /// How many requirements of the cover's history are counted.
+    fn counted(&self) -> usize;
+    /// Counts the rest of the cover's history.
+    fn catch_up(&mut self, cover: &Cover);
+    /// Catches up by counting the requirements that the cover lacks.
+    fn recount(&mut self, cover: &Cover, uncovered: &[u32]);
+    /// The highest gain at these places.
+    fn highest(&self, places: Range<usize>) -> u32;
+    /// Writes the gains from a place on.
+    fn read(&self, start: usize, gains: &mut [u32]);
+    /// Adds a test to the cover. It has no gain in any later one.
+    fn take(&mut self, place: usize, cover: &mut Cover);
 }
 
 /// The narrower a counter, the more of them the cache holds and one instruction compares.
@@ -30,8 +47,8 @@ impl Counter for u8 {}
 impl Counter for i16 {}
 impl Counter for u32 {}
 
-struct Counted<'a, C> {
-    tests: &'a [usize],
+struct Counted<C> {
+    tests: Vec<usize>,
     /// `places[starts[r]..starts[r + 1]]` are the places in `tests` of those that cover requirement r.
     starts: Vec<usize>,
     places: Vec<u16>,
@@ -42,22 +59,23 @@ struct Counted<'a, C> {
     counted: usize,
 }
 
-impl<'a, C: Counter> Counted<'a, C> {
-    fn new(rows: &Rows, tests: &'a [usize]) -> Self {
+impl<C: Counter> Counted<C> {
+    fn new(rows: &Rows, tests: &[usize]) -> Self {
         let (starts, places) = invert(rows, tests);
         let sizes =
             tests.iter().map(|&test| C::try_from(rows.row(test).len()).ok().expect("the counter was chosen to fit"));
         let losses = vec![C::default(); BLOCK].try_into().ok().expect("the length is that of the array");
-        Self { tests, starts, places, sizes: sizes.collect(), losses, counted: 0 }
+        Self { tests: tests.to_vec(), starts, places, sizes: sizes.collect(), losses, counted: 0 }
     }
 
-    fn catch_up(&mut self, cover: &Cover) {
-        let (added, losses) = (&cover.history()[self.counted..], &mut *self.losses);
+    /// Adds one to the losses of each test of each of these requirements.
+    fn count(&mut self, requirements: &[u32]) {
+        let losses = &mut *self.losses;
         let (starts, places) = (self.starts.as_slice(), self.places.as_slice());
         let span = |requirement: u32| starts[requirement as usize]..starts[requirement as usize + 1];
         // Nearly every list is a miss of the cache, which would take longer than its counting.
-        for step in 0..added.len() + 2 * AHEAD {
-            let behind = |lag: usize| added.get(step.wrapping_sub(lag)).copied();
+        for step in 0..requirements.len() + 2 * AHEAD {
+            let behind = |lag: usize| requirements.get(step.wrapping_sub(lag)).copied();
             if let Some(requirement) = behind(0) {
                 prefetch(starts, requirement as usize);
             }
@@ -70,17 +88,46 @@ impl<'a, C: Counter> Counted<'a, C> {
                 places[span(requirement)].iter().for_each(|&place| losses[usize::from(place)] += C::from(true));
             }
         }
+    }
+
+    fn gains(&self, places: Range<usize>) -> impl Iterator<Item = C> {
+        self.sizes[places.clone()].iter().zip(&self.losses[places]).map(|(&size, &loss)| size.max(loss) - loss)
+    }
+}
+
+impl<C: Counter> Counts for Counted<C> {
+    fn counted(&self) -> usize {
+        self.counted
+    }
+
+    fn catch_up(&mut self, cover: &Cover) {
+        self.count(&cover.history()[self.counted..]);
+        self.counted = cover.history().len();
+    }
+
+    fn recount(&mut self, cover: &Cover, uncovered: &[u32]) {
+        self.losses[..self.tests.len()].fill(C::default());
+        self.count(uncovered);
+        self.losses.iter_mut().zip(&self.sizes).for_each(|(gain, &size)| *gain = size.max(*gain) - *gain);
         self.counted = cover.history().len();
     }
 
     fn highest(&self, places: Range<usize>) -> u32 {
-        let gains =
-            self.sizes[places.clone()].iter().zip(&self.losses[places]).map(|(&size, &loss)| size.max(loss) - loss);
-        gains.fold(C::default(), C::max).try_into().unwrap_or(0)
+        self.gains(places).fold(C::default(), C::max).try_into().unwrap_or(0)
+    }
+
+    fn read(&self, start: usize, gains: &mut [u32]) {
+        let own = self.gains(start..start + gains.len());
+        gains.iter_mut().zip(own).for_each(|(gain, own)| *gain = own.try_into().unwrap_or(0));
+    }
+
+    fn take(&mut self, place: usize, cover: &mut Cover) {
+        self.sizes[place] = C::default();
+        cover.take(self.tests[place]);
     }
 }
 
-impl<C: Counter> Block for Counted<'_, C> {
+impl<C: Counter> Block for Counted<C> {
     fn restart(&mut self) -> u32 {
         self.losses[..self.tests.len()].fill(C::default());
         self.counted = 0;
@@ -96,8 +143,7 @@ impl<C: Counter> Block for Counted<'_, C> {
             if most == gain {
                 for place in stride.clone() {
                     if self.highest(place..place + 1) == gain {
-                        self.sizes[place] = C::default();
-                        cover.take(self.tests[place]);
+                        self.take(place, cover);
                         self.catch_up(cover);
                     }
                 }

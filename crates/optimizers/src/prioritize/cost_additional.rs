@@ -2,6 +2,7 @@ use suitelab_model::{Result, Task};
 
 use crate::costs::Costs;
 use crate::cover::Cover;
+use crate::gains::cover_repeatedly_by_cost;
 use crate::options::TIES;
 use crate::technique::{Built, Reads};
 use crate::{CostUse, Info, Problem, Technique};
@@ -20,11 +21,17 @@ pub(crate) static INFO: Info = Info {
     build: |settings| Built::new(CostAdditional, settings),
 };
 
+/// Up to this many tests, a lazy queue is done before an index of their requirements would pay.
+const FEW: usize = 256;
+
 struct CostAdditional;
 
 impl Technique for CostAdditional {
     fn run(&self, problem: &Problem) -> Result<Vec<usize>> {
         let (rows, costs) = (problem.requirements(), Costs::new(problem));
+        if rows.len() > FEW {
+            return Ok(cover_repeatedly_by_cost(&rows, &costs));
+        }
         let (mut order, mut waiting) = (Vec::new(), Vec::from_iter(0..rows.len()));
         let mut is_placed = vec![false; rows.len()];
         loop {
