@@ -7,11 +7,15 @@ from timing import Bench, Usage, at_most, process
 
 COMMANDS = {
     "additional": "prioritize",
+    "cost-additional": "prioritize",
     "greedy": "reduce",
+    "gre": "reduce",
     "hgs": "reduce",
     "fast-pw": "prioritize",
 }
 FEWEST, MOST = 90, 110
+# The cost of the dearest test, where the cheapest costs 1.
+DEAREST = 1000
 # The tests that are generated at once.
 CHUNK = 200
 
@@ -71,6 +75,17 @@ def generate(folder: Path, tests: int, requirements: int) -> Path:
     return folder
 
 
+def with_costs(dataset: Path, tests: int) -> Path:
+    """The same matrix in a folder of its own, with costs whose logarithms are drawn evenly."""
+    folder = dataset.with_name(f"{dataset.name}-costs")
+    folder.mkdir()
+    (folder / "branch.txt").hardlink_to(dataset / "branch.txt")
+    costs = DEAREST ** np.random.default_rng(2018).random(tests)
+    rows = (f"t{test},{cost:.4f}\n" for test, cost in enumerate(costs, 1))
+    (folder / "tests.csv").write_text("test,cost\n" + "".join(rows))
+    return folder
+
+
 def beside_a_tenth(bench: Bench) -> None:
     tests, requirements = (2_000, 2_000) if bench.once else (1_000_000, 100_000)
     whole = generate(bench.scratch / "whole", tests, requirements)
@@ -82,12 +97,19 @@ def beside_a_tenth(bench: Bench) -> None:
             bench.scratch / "both", tests // 10, requirements // 10
         ),
     }
+    costed = {dataset: with_costs(dataset, tests // 10) for dataset in tenths.values()}
+    costed[whole] = with_costs(whole, tests)
+
+    def usage(technique: str, dataset: Path, rounds: int) -> Usage:
+        folder = costed[dataset] if technique == "cost-additional" else dataset
+        return optimize(bench, technique, folder, rounds)
+
     for technique in COMMANDS:
-        large = optimize(bench, technique, whole, 1)
+        large = usage(technique, whole, 1)
         what = f"{technique} on {tests:,} tests, {large.cpu_seconds:.1f} s"
         at_most(f"{what}, memory", large.peak_bytes / 1e9, 4, " GB")
         for name, dataset in tenths.items():
-            small = optimize(bench, technique, dataset, 1 if bench.once else 3)
+            small = usage(technique, dataset, 1 if bench.once else 3)
             at_most(
                 f"  time beside {name}, {small.cpu_seconds:.2f} s",
                 large.cpu_seconds / small.cpu_seconds,
