@@ -128,6 +128,14 @@ impl Sheet {
         })
     }
 
+    /// The text under the header, if that is the first row, its columns are in their order and commas separate them.
+    pub(crate) fn plain_body(&self) -> Option<&str> {
+        let (header, body) = self.text.split_once('\n')?;
+        let is_first_line = self.header_row == 0 && records(header, b',').count() == 1;
+        let is_plain = is_first_line && self.separator == b',' && self.front == 0 && !header.contains('"');
+        is_plain.then_some(body)
+    }
+
     /// The reader's own count is that of the previous row's end, before any empty lines.
     fn line(&self, cells: &StringRecord) -> usize {
         let start = cells.position().map_or(0, |position| position.byte() as usize);
@@ -239,6 +247,13 @@ fn has_outer_space(text: &str) -> bool {
 /// apostrophes around it.
 pub(crate) fn as_name(name: &str) -> Cow<'_, str> {
     if has_outer_space(name) { format!("'{name}'").into() } else { name.into() }
+}
+
+/// Whether a name is written and read just as it stands.
+pub(crate) fn is_plain_name(name: &str) -> bool {
+    name.starts_with(char::is_alphanumeric)
+        && !name.ends_with(char::is_whitespace)
+        && !name.contains([',', '"', '\r', '\n'])
 }
 
 /// The inverse of [`as_name`].

@@ -227,6 +227,21 @@ proptest! {
         }
     }
 
+    /// A table as suitelab writes it takes a shorter way through the reader, which a quoted header bars.
+    #[test]
+    fn quotes_in_the_header_change_no_matrix_and_no_error(
+        rows in vec(("t[0-9]{1,2}|t[0-9]{1,2}|Total|e\u{301}|é|[ 't\"=,]{0,3}", "(,[01]){3}|(,[01]){3}|(,[01?2]?){2,4}"), 1..4),
+        end in "\n|\n|\r\n|\r|\n\n",
+    ) {
+        let body: String = rows.iter().flat_map(|(name, cells)| [&end, name, cells]).map(String::as_str).collect();
+        let folder = tempfile::tempdir().unwrap();
+        let [plain, quoted] = ["test,a,b,c", "test,a,b,\"c\""].map(|header| {
+            std::fs::write(folder.path().join("line.csv"), format!("{header}{body}")).unwrap();
+            read_dataset(&folder).map_err(|error| error.to_string())
+        });
+        prop_assert_eq!(plain, quoted);
+    }
+
     #[test]
     fn odd_names_and_unknown_cells_come_back(dataset in datasets()) {
         let folder = tempfile::tempdir().unwrap();
@@ -272,6 +287,20 @@ proptest! {
 fn random_matrix(rng: &mut Rng, tests: usize, width: usize) -> Matrix {
     let rows: Vec<Vec<u32>> = (0..tests).map(|_| (0..3).map(|_| rng.below(width) as u32).collect()).collect();
     Matrix::new((0..width).map(|column| format!("={}", width - column)).collect(), rows)
+}
+
+#[test]
+fn matrices_are_written_in_the_documented_forms() {
+    let written = |width: usize, file: &str| {
+        let mut dataset = Dataset::new(["t1", "a,\"b", "=c", " d"].map(String::from).into());
+        let columns = (0..width).map(|column| format!("R{column}")).collect();
+        let matrix = Matrix::new(columns, [vec![0, 1], vec![], vec![1], vec![]]);
+        dataset.criteria.insert("line".into(), matrix.with_unknown([vec![], vec![], vec![0], vec![1]]));
+        let files = dataset_files(&dataset).unwrap();
+        String::from_utf8(files.iter().find(|(path, _)| *path == file).unwrap().1.to_vec()).unwrap()
+    };
+    assert_eq!(written(2, "line.csv"), "test,R0,R1\nt1,1,1\n\"a,\"\"b\",0,0\n'=c,?,1\n' d',0,?\n");
+    assert_eq!(written(500_001, "line.txt"), "R0 R1\n\nR1 ?R0\n?R1\n");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::path::Path;
 use suitelab_model::{Matrix, Result};
 
 use crate::read_text;
-use crate::sheet::{Row, Sheet, TITLE_ROWS, as_name, write_rows};
+use crate::sheet::{Row, Sheet, TITLE_ROWS, as_name, is_plain_name, write_rows};
 use crate::table::header::test_column;
 use crate::table::{Origin, Table};
 
@@ -43,14 +43,25 @@ pub(super) fn write_tests<'a>(
 }
 
 pub(super) fn write(tests: &[String], matrix: &Matrix) -> Result<Vec<u8>> {
-    write_tests(tests, matrix.columns().iter().map(String::as_str), |test| {
-        let mut cells = vec!["0"; matrix.width()];
-        for &column in matrix.unknown().map_or(&[][..], |unknown| unknown.row(test)) {
-            cells[column as usize] = "?";
+    if matrix.width() == 0 {
+        return write_tests(tests, [], |_| Vec::new());
+    }
+    // No mark needs quotes, so only the names go through the CSV writer.
+    let mut text = write_tests(&[], matrix.columns().iter().map(String::as_str), |_| Vec::new())?;
+    let zeros = ",0".repeat(matrix.width()) + "\n";
+    for (test, name) in tests.iter().enumerate() {
+        if is_plain_name(name) {
+            text.extend(name.as_bytes());
+        } else {
+            let line = write_rows([[as_name(name), "0".into()]])?;
+            text.extend(&line[..line.len() - ",0\n".len()]);
         }
-        for &column in matrix.row(test) {
-            cells[column as usize] = "1";
+        let start = text.len();
+        text.extend(zeros.as_bytes());
+        let unknown = matrix.unknown().map_or(&[][..], |unknown| unknown.row(test));
+        for (columns, mark) in [(unknown, b'?'), (matrix.row(test), b'1')] {
+            columns.iter().for_each(|&column| text[start + 2 * column as usize + 1] = mark);
         }
-        cells
-    })
+    }
+    Ok(text)
 }

@@ -103,11 +103,14 @@ fn read_sequences(folder: &Path, dataset: &Dataset, tests: &HashMap<&str, usize>
 
 fn write_outcomes(tests: &[String], matrix: Option<&Matrix>, outcomes: &[Vec<Outcome>]) -> Result<Vec<u8>> {
     let Some(matrix) = matrix.filter(|_| !outcomes.is_empty()) else { return Ok(Vec::new()) };
-    let mut names = HashMap::new();
+    let mut names: Vec<Option<toml::Value>> = Vec::new();
     for &outcome in outcomes.iter().flatten() {
-        names.entry(outcome).or_insert_with(|| toml::Value::try_from(outcome).ok());
+        names.resize(names.len().max(outcome as usize + 1), None);
+        if names[outcome as usize].is_none() {
+            names[outcome as usize] = toml::Value::try_from(outcome).ok();
+        }
     }
-    let name = |outcome| names[outcome].as_ref().and_then(toml::Value::as_str).unwrap_or_default();
+    let name = |outcome: &Outcome| names[*outcome as usize].as_ref().and_then(toml::Value::as_str).unwrap_or_default();
     dense::write_tests(tests, matrix.columns().iter().map(String::as_str), |test| {
         outcomes[test].iter().map(name).collect()
     })

@@ -131,13 +131,17 @@ pub(super) fn fits(matrix: &Matrix) -> bool {
 }
 
 pub(super) fn write(matrix: &Matrix) -> String {
-    let mut text = String::new();
+    let words: Vec<String> = matrix.columns().iter().map(|id| format!("{id} ")).collect();
+    let bytes = words.iter().zip(matrix.column_counts()).map(|(word, tests)| word.len() * tests as usize);
+    let mut text = String::with_capacity(bytes.sum::<usize>() + matrix.len());
     for test in 0..matrix.len() {
-        let never_run = matrix.unknown().map_or(&[][..], |cells| cells.row(test));
-        let covered = matrix.row(test).iter().map(|column| (None, column));
-        for (place, (mark, &column)) in covered.chain(never_run.iter().map(|it| (Some(UNKNOWN), it))).enumerate() {
-            text.extend((place > 0).then_some(' ').into_iter().chain(mark));
-            text.push_str(&matrix.columns()[column as usize]);
+        matrix.row(test).iter().for_each(|&column| text.push_str(&words[column as usize]));
+        for &column in matrix.unknown().map_or(&[][..], |cells| cells.row(test)) {
+            text.push(UNKNOWN);
+            text.push_str(&words[column as usize]);
+        }
+        if text.ends_with(' ') {
+            text.pop();
         }
         text.push('\n');
     }

@@ -39,7 +39,8 @@ fn plain(name: &str) -> String {
 
 /// The first column with the earliest of the names.
 fn find(header: &[String], names: &[&str]) -> Option<usize> {
-    names.iter().find_map(|name| header.iter().position(|column| plain(column) == *name))
+    let header: Vec<String> = header.iter().map(|column| plain(column)).collect();
+    names.iter().find_map(|name| header.iter().position(|column| column == name))
 }
 
 /// Whether a row has names, not cells of a matrix, after its first.
