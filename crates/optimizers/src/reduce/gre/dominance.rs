@@ -61,9 +61,9 @@ impl<'a> Dominance<'a> {
             return None;
         }
         let tests_of = self.tests_of;
-        let mut added = self.rows.row(test).to_vec();
-        added.retain(|&requirement| self.covered_in[requirement as usize] > pass);
-        let rarest = added.remove((0..added.len()).min_by_key(|&place| tests_of.row(added[place] as usize).len())?);
+        let mut added: Vec<u32> = self.uncovered(test, pass).collect();
+        let size = added.len();
+        let rarest = added.remove((0..size).min_by_key(|&place| tests_of.row(added[place] as usize).len())?);
         // Most rivals lack the first requirement, and a merge shows that faster than a search for each.
         let first = added.first().copied().unwrap_or(rarest);
         let (mut end, mut equals) = (first + 1, Vec::new());
@@ -74,6 +74,9 @@ impl<'a> Dominance<'a> {
             }
             if let Some(lacking) = added.iter().find(|&&requirement| !tests_of.get(requirement as usize, other)) {
                 end = end.max(lacking + 1);
+            } else if self.uncovered(other, pass).count() > size {
+                self.gone_in[test] = pass;
+                return None;
             } else if let Some(dropped_in) = self.drops(other, test) {
                 self.gone_in[test] = dropped_in;
                 return None;
@@ -85,6 +88,10 @@ impl<'a> Dominance<'a> {
         equals.into_iter().for_each(|other| self.gone_in[other] = self.gone_in[other].min(pass));
         self.kept(test, pass);
         Some(Witness { rarest, end })
+    }
+
+    fn uncovered(&self, test: usize, pass: u32) -> impl Iterator<Item = u32> {
+        self.rows.row(test).iter().copied().filter(move |&requirement| self.covered_in[requirement as usize] > pass)
     }
 
     /// The pass after which `test` is gone, if that follows from its having come to lie within `other`.
