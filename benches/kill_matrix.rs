@@ -83,7 +83,7 @@ fn main() {
     group.bench_function("one_compile_per_mutant", |bencher| {
         let mut cells = || {
             let sample = rng.sample(mutants.len(), dirs.len()).into_iter().map(|drawn| mutants[drawn]);
-            let columns = sample.filter_map(|(naive, index)| naive.column(&naive.schemata.singles(index)[0].1));
+            let columns = sample.filter_map(|(naive, index)| naive.column(&naive.schemata.singles(index)));
             columns.map(|column| black_box(column).len()).sum()
         };
         bencher.iter_custom(|rounds| plain.add(rounds, &mut cells));

@@ -42,6 +42,7 @@ class Usage:
     # Never below the launcher's own, about 10 MB.
     peak_bytes: int
     stdout: str
+    wall_seconds: float
 
 
 def process(
@@ -51,6 +52,7 @@ def process(
 
     def one_round() -> Usage:
         with tempfile.TemporaryFile() as figures:
+            start = time.monotonic()
             done = subprocess.run(
                 [sys.executable, "-I", "-S", "-c", LAUNCHER, str(figures.fileno()), *command],
                 capture_output=True,
@@ -60,11 +62,12 @@ def process(
                 pass_fds=[figures.fileno()],
                 text=True,
             )
+            wall_seconds = time.monotonic() - start
             if done.returncode != 0:
                 raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{done.stderr}")
             figures.seek(0)
             seconds, peak = figures.read().split()
-        return Usage(float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024), done.stdout)
+        return Usage(float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024), done.stdout, wall_seconds)
 
     return sorted((one_round() for _ in range(rounds)), key=lambda usage: usage.cpu_seconds)[rounds // 2]
 

@@ -8,30 +8,11 @@ use suitelab_model::{Criterion, Dataset, Matrix, Origin};
 
 use crate::TestCoverage;
 use crate::graph::{ENTRY, EXIT};
+use crate::met::{Met, rows};
 use crate::numbers::Numbers;
 use crate::paths::Path;
 use crate::plan::{FunctionPlan, Kind, Site, Slot};
 use crate::probes::Pair;
-
-/// When a test meets a requirement.
-enum Met {
-    Any(Vec<Slot>),
-    /// The first counter is greater than the second.
-    More(Slot, Slot),
-    Pair(Pair),
-    Path(Path),
-}
-
-impl Met {
-    fn by(&self, test: &TestCoverage) -> bool {
-        match self {
-            Self::Any(slots) => slots.iter().any(|slot| test.count(*slot) > 0),
-            Self::More(more, fewer) => test.count(*more) > test.count(*fewer),
-            Self::Pair(pair) => test.pairs.binary_search(pair).is_ok(),
-            Self::Path(path) => test.paths.binary_search(path).is_ok(),
-        }
-    }
-}
 
 /// A site and the function that it is in.
 type Place<'a> = (&'a str, &'a Site);
@@ -59,6 +40,8 @@ pub(crate) struct Assembler<'a> {
     files: Vec<&'a str>,
     /// Those that some test completed.
     paths: BTreeSet<Path>,
+    /// The slots that some test counted.
+    counted: BTreeSet<Slot>,
 }
 
 impl<'a> Assembler<'a> {
@@ -69,8 +52,9 @@ impl<'a> Assembler<'a> {
         tests: &'a [TestCoverage],
         dataset: &mut Dataset,
     ) {
-        let paths = tests.iter().flat_map(|test| &test.paths).copied().collect();
-        let mut assembler = Self { tests, paths, ..Self::default() };
+        let paths = set_of(tests.iter().flat_map(|test| &test.paths).copied());
+        let counted = set_of(tests.iter().flat_map(|test| &test.counts).map(|(slot, _)| *slot));
+        let mut assembler = Self { tests, paths, counted, ..Self::default() };
         for (index, plans) in variants {
             assembler.numbers.begin(*index);
             for function in &functions[plans.clone()] {
@@ -95,10 +79,7 @@ impl<'a> Assembler<'a> {
             let (requirements, rules): (Vec<_>, Vec<_>) =
                 columns.remove(&criterion).unwrap_or_default().into_iter().unzip();
             let names = requirements.iter().map(|column| column.requirement.clone()).collect();
-            let rows = tests.iter().map(|test| {
-                (0..).zip(&rules).filter(|(_, ways)| ways.iter().any(|way| way.by(test))).map(|(column, _)| column)
-            });
-            dataset.criteria.insert(criterion.name().to_owned(), Matrix::new(names, rows));
+            dataset.criteria.insert(criterion.name().to_owned(), Matrix::new(names, rows(&rules, tests)));
             dataset.details.requirements.extend(requirements);
         }
         details.decisions = summed(
@@ -192,8 +173,7 @@ impl<'a> Assembler<'a> {
             Kind::Use { arithmetic } => {
                 let number = self.number("U", site);
                 self.accesses.insert(slot, (number, place));
-                let any_sign = Met::Any(vec![slot, slot + 1, slot + 2]);
-                if arithmetic || self.tests.iter().any(|test| any_sign.by(test)) {
+                if arithmetic || self.counted.range(slot..slot + 3).next().is_some() {
                     for (sign, slot) in ["negative", "zero", "positive"].into_iter().zip(slot..) {
                         self.add(
                             Criterion::Value,
@@ -314,7 +294,7 @@ impl<'a> Assembler<'a> {
     }
 
     fn pairs(&mut self) {
-        let seen: BTreeSet<Pair> = self.tests.iter().flat_map(|test| &test.pairs).copied().collect();
+        let seen = set_of(self.tests.iter().flat_map(|test| &test.pairs).copied());
         let ends = |pair: Pair| Some((*self.accesses.get(&pair.definition)?, *self.accesses.get(&pair.used)?, pair));
         let mut pairs: Vec<_> = seen.into_iter().filter_map(ends).collect();
         pairs.sort_by_key(|((definition, _), (used, _), _)| (*definition, *used));
@@ -328,6 +308,13 @@ impl<'a> Assembler<'a> {
             self.add(criterion, format!("DEF{definition}-U{used}"), place, &remark, Met::Pair(pair));
         }
     }
+}
+
+/// Unlike `collect`, it never holds the repeats, which are nearly all.
+fn set_of<T: Ord>(items: impl Iterator<Item = T>) -> BTreeSet<T> {
+    let mut set = BTreeSet::new();
+    set.extend(items);
+    set
 }
 
 /// Counts in the order of their tests, with one for each test and name.

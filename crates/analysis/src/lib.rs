@@ -10,7 +10,7 @@
 //! let probes = Probes::plan(&[unit]);
 //!
 //! // Compile `probes.source(0)` with `Probes::RUNTIME`, run each test, and decode its region.
-//! let untouched = probes.decode(&vec![0; probes.shared_bytes()])?;
+//! let untouched = probes.decode(&[])?;
 //! let mut dataset = Dataset::new(vec!["T1".into()]);
 //! probes.assemble(&[untouched], &mut dataset);
 //! assert_eq!(dataset.criterion("statement")?.columns(), ["S1", "S2", "S3"]);
@@ -29,6 +29,7 @@ mod graph;
 mod hiding;
 mod instrument;
 mod marker;
+mod met;
 mod misread;
 mod names;
 mod numbers;

@@ -43,7 +43,7 @@ pub struct Probes {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct TestCoverage {
     /// The counters that are not zero, in order.
-    counts: Vec<(Slot, u64)>,
+    pub(crate) counts: Vec<(Slot, u64)>,
     pub(crate) pairs: Vec<Pair>,
     pub(crate) paths: Vec<Path>,
 }
@@ -174,22 +174,26 @@ impl Probes {
         8 * (self.counters + self.pair_capacity + 2 * self.path_capacity)
     }
 
-    /// Reads what one run left in the region, however the run ended.
-    pub fn decode(&self, shared: &[u8]) -> Result<TestCoverage> {
-        let region =
-            shared.get(..self.shared_bytes()).ok_or_else(|| Error::system("the coverage region is cut short"))?;
-        let mut words = region.as_chunks().0.iter().map(|word| u64::from_ne_bytes(*word));
-        let counts = words.by_ref().take(self.counters).enumerate().filter(|(_, count)| *count > 0).collect();
+    /// Reads what one run left in the region, however the run ended: its words of 64 bits that are not zero, each with
+    /// its index, in order.
+    pub fn decode(&self, words: &[(usize, u64)]) -> Result<TestCoverage> {
+        let [first_pair, first_path] = [self.counters, self.counters + self.pair_capacity];
+        let [pairs_start, paths_start] =
+            [first_pair, first_path].map(|first| words.partition_point(|word| word.0 < first));
+        let counts = words[..pairs_start].to_vec();
         let pair = |word: u64| Pair {
             definition: (word >> 32 & 0x7fff_ffff) as Slot,
             used: (word & 0xffff_ffff) as Slot,
             overwritten: word >> 63 == 1,
         };
-        let mut pairs: Vec<Pair> =
-            words.by_ref().take(self.pair_capacity).filter(|word| *word != 0).map(pair).collect();
-        let entry = || Some(Path { function: words.next()? as Slot, number: words.next()?.wrapping_sub(1) });
-        // An entry has no function if it is free, or if its writer was killed half way.
-        let mut paths: Vec<Path> = std::iter::from_fn(entry).filter(|path| path.function != 0).collect();
+        let mut pairs: Vec<Pair> = words[pairs_start..paths_start].iter().map(|(_, word)| pair(*word)).collect();
+        // An entry is a function and a number. It has only the number if its writer was killed half way.
+        let path = |entry: &[(usize, u64)]| match *entry {
+            [(_, function), (_, number)] => Some(Path { function: function as Slot, number: number - 1 }),
+            _ => None,
+        };
+        let entries = words[paths_start..].chunk_by(|a, b| (a.0 - first_path) / 2 == (b.0 - first_path) / 2);
+        let mut paths: Vec<Path> = entries.filter_map(path).collect();
         let exists = |path: &Path| self.path_totals.get(&path.function).is_some_and(|total| path.number < *total);
         if pairs.iter().any(|pair| pair.definition.max(pair.used) >= self.counters) || !paths.iter().all(exists) {
             return Err(Error::input("the program wrote over its coverage counters")

@@ -96,7 +96,14 @@ impl Program {
     fn choose(&self, edits: &mut Edits, site: &Site, arms: &[usize], is_tagged: bool) {
         let marker = |tag: Tag| if is_tagged { tag.marker() } else { line_marker(&site.start) };
         let copy = |change| site.copy(&self.text, &site.range, self.steps.within(&site.range), change);
-        let is_original = format!("!__sl_at({}, {})", site.first, site.changes.len());
+        let (first, count) = (site.first, site.changes.len());
+        // Without optimization a call costs more than most sites do, so another site's mutant gets past without one.
+        let is_original = match self.needs_guards {
+            true => format!("!__sl_at({first}, {count})"),
+            false => {
+                format!("((__sl_mutant - {}u >= {count}u && __sl_mutant) || !__sl_at({first}, {count}))", first + 1)
+            }
+        };
         let is_statement = matches!(site.form, Form::Statement | Form::DeducedReturn);
         let (open, close) = conversion(&site.form);
         let site_tag = marker(Tag::Site(site.first));

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use crate::Test;
 use crate::private_tmp::{self, WORK};
+use crate::region::Region;
 use crate::server::{Ending, Entry, Job, PROGRAM_NAME, Run, Server};
 use crate::subject::Content;
 
@@ -34,9 +35,10 @@ pub(crate) fn encode(server: &Server<'_>, jobs: &[Job<'_>]) -> Vec<u8> {
     places.list(private_tmp::other_names(server.subject, jobs));
 
     let Server { full, whole, in_place, moved, lets_sanitizer_report, watched, isolated, .. } = *server;
+    let (sanitized, may_determine) = (server.subject.sanitize, server.has_no_hidden_chance);
     let mut batch = Message::default();
     batch.numbers(
-        [full, whole, in_place, moved, server.subject.sanitize, lets_sanitizer_report, watched, isolated]
+        [full, whole, in_place, moved, sanitized, lets_sanitizer_report, watched, isolated, may_determine]
             .map(u64::from),
     );
     batch.numbers([server.shared_bytes, jobs.iter().map(|job| job.selectors.len()).sum()].map(|number| number as u64));
@@ -117,12 +119,13 @@ impl Message {
 
 /// The runs in a server's reply, unless it is cut short.
 pub(crate) fn decode(server: &Server<'_>, mut reply: &[u8]) -> Option<Vec<Run>> {
-    const FIELDS: usize = 14;
+    const FIELDS: usize = 16;
     let mut runs = Vec::new();
     while !reply.is_empty() {
         let entries = if server.whole { decode_entries(&mut reply)? } else { Vec::new() };
         let [kind, code, steps, millis, forks, matches, rest @ ..] = take_numbers::<FIELDS>(&mut reply)?;
-        let [stderr_digest, files_digest, temporary_digest, is_simple, peak_bytes, sizes @ ..] = rest;
+        let [stderr_digest, files_digest, temporary_digest, is_simple, is_determined, peak_bytes, sizes @ .., words] =
+            rest;
         let endings = [
             Ending::Exited(code),
             Ending::Signaled(code),
@@ -137,6 +140,8 @@ pub(crate) fn decode(server: &Server<'_>, mut reply: &[u8]) -> Option<Vec<Run>> 
             false => Some(Vec::new()),
         };
         let [output, stderr, log] = sizes.map(&mut take);
+        let word = |_| take_numbers(&mut reply).map(|[index, word]| (index as usize, word));
+        let shared = Region((0..words).map(word).collect::<Option<_>>()?);
         runs.push(Run {
             ending: *endings.get(kind as usize)?,
             steps,
@@ -147,13 +152,14 @@ pub(crate) fn decode(server: &Server<'_>, mut reply: &[u8]) -> Option<Vec<Run>> 
             files_digest,
             temporary_digest,
             is_simple: is_simple != 0,
+            is_determined: is_determined != 0,
             peak_bytes,
             is_skipped: false,
             output: output?,
             stderr: stderr?,
             log: log?,
             entries,
-            shared: take(server.shared_bytes as u64)?,
+            shared,
         });
     }
     Some(runs)

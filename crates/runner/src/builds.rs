@@ -15,6 +15,7 @@ use crate::mutants::Mutants;
 use crate::narrowing::Check;
 use crate::plain::Plain;
 use crate::reference::{Comparison, Reference};
+use crate::region::Region;
 use crate::server::Run;
 use crate::variants::Baseline;
 
@@ -89,7 +90,9 @@ impl<'a> Builds<'a> {
                 else {
                     continue;
                 };
-                run.shared.iter_mut().zip(again.shared).for_each(|(mark, other)| *mark |= other);
+                let [marks, others] =
+                    [&run.shared, &again.shared].map(|own| own.bytes(self.counted.mutants.list.len()));
+                run.shared = Region::of(&Vec::from_iter(marks.iter().zip(others).map(|(mark, other)| mark | other)));
                 varying.insert(test);
             }
         }
@@ -127,7 +130,7 @@ impl<'a> Builds<'a> {
 
     fn coverage(&self, reference: &mut Reference<'_>) -> Result<Comparison<TestCoverage>> {
         let Probed { probes, program, .. } = &self.probed;
-        reference.compare(program, PROBES, probes.shared_bytes(), |run| probes.decode(&run.shared))
+        reference.compare(program, PROBES, probes.shared_bytes(), |run| probes.decode(&run.shared.0))
     }
 
     fn investigate<T>(

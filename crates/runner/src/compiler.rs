@@ -143,20 +143,21 @@ impl Compiler {
             let macros = transcript(&self.log, self.command().args(["-dM", "-E", "-x", "c", "/dev/null"]))?;
             let standard = macros.lines().find_map(|line| line.strip_prefix("#define __STDC_VERSION__ "));
             let defaults_to_c23 = standard.is_some_and(|date| date > "201710L");
-            // The server has no hot loop that would repay the longer compile of `-O1`.
-            let server = self.compile_support(RUNTIME, "-Og", &folder.path().join("server"))?;
-            let probes = self.compile_support(Probes::RUNTIME, "-O1", &folder.path().join("probes"))?;
+            // The server's hot loops are in the C library, whose copies are faster than those that gcc writes out.
+            let server =
+                self.compile_support(RUNTIME, &["-Og", "-fno-builtin-memcpy"], &folder.path().join("server"))?;
+            let probes = self.compile_support(Probes::RUNTIME, &["-O1"], &folder.path().join("probes"))?;
             Ok(Kit { compile_flags, fast_link_flags, defaults_to_c23, server, probes, _folder: folder })
         };
         self.kit.get_or_init(prepare).as_ref().map_err(Error::clone)
     }
 
     /// Compiles code of suitelab's own, which is valid as C and as C++, to an object file beside `stem`.
-    fn compile_support(&self, code: &str, level: &str, stem: &Path) -> Result<PathBuf> {
+    fn compile_support(&self, code: &str, flags: &[&str], stem: &Path) -> Result<PathBuf> {
         let (source, object) = (stem.with_extension("c"), stem.with_extension("o"));
         fs::write(&source, code).map_err(no_scratch)?;
         let mut command = self.command();
-        command.args([level, "-w", "-c", "-x", language_name(self.language)]).arg(&source).arg("-o").arg(&object);
+        command.args(flags).args(["-w", "-c", "-x", language_name(self.language)]).arg(&source).arg("-o").arg(&object);
         run(&self.log, &mut command)?.map(|_| object).map_err(|rejection| no_runtime(&rejection))
     }
 }

@@ -64,6 +64,11 @@ impl Builder<'_> {
         self.link(objects)
     }
 
+    /// The objects of the plain program.
+    pub(crate) fn linked_objects(&self) -> &[PathBuf] {
+        &self.linkage.objects
+    }
+
     pub(crate) fn links_statically(&self) -> bool {
         self.linkage.is_static
     }

@@ -13,7 +13,7 @@ use crate::build_log::BuildLog;
 use crate::builder::{Builder, in_order};
 use crate::builds::{Builds, Counted, Originals};
 use crate::cache::{Entry, Measured};
-use crate::checkpoints::Checkpoints;
+use crate::chance::has_no_hidden_chance;
 use crate::compiler::{Compiler, Compilers};
 use crate::describe::describe;
 use crate::equivalence::{ObjectCode, prune};
@@ -21,6 +21,7 @@ use crate::judging::Judging;
 use crate::plain::Plain;
 use crate::reference::Reference;
 use crate::server::Server;
+use crate::stored_cells::StoredCells;
 use crate::variants::run_variants;
 use crate::{Aside, Fault, Ingredients, Options, Subject, caveats, failure_log, project};
 
@@ -63,7 +64,7 @@ pub fn measure_in_full(dirs: &[PathBuf], options: &Options, progress: &dyn Progr
             Some(stored) => stored,
             None => {
                 let measured = measure_subject(subject, compiler, options, &logs[index], progress)?;
-                entry.iter().for_each(|entry| store(entry, subject, options, &measured));
+                entry.iter().for_each(|entry| store(entry, subject, &measured));
                 measured
             }
         };
@@ -118,14 +119,13 @@ fn look_up(subject: &Subject, compiler: &Compiler, options: &Options) -> (Option
     (Some(entry), stored.ok())
 }
 
-fn store(entry: &Entry, subject: &Subject, options: &Options, measured: &Measured) {
+fn store(entry: &Entry, subject: &Subject, measured: &Measured) {
     if measured.inputs.has_gaps {
         info!(subject = subject.name, "not cached: without ptrace or a linker's trace, its inputs are not all known");
         return;
     }
     // A cache that cannot be written costs time on the next run, and must not cost this result.
     let _ = entry.store(measured);
-    Checkpoints::clear(subject, options);
 }
 
 fn measure_subject(
@@ -135,7 +135,9 @@ fn measure_subject(
     log: &BuildLog,
     progress: &dyn Progress,
 ) -> Result<Measured> {
-    let (digest, subject) = (subject.digest(), &project::prepare(subject, compiler, options, log, progress)?);
+    // A project's test can read any of its files. A plain subject's tests each name their own.
+    let digest = subject.project.as_ref().map(|_| subject.digest());
+    let subject = &project::prepare(subject, compiler, options, log, progress)?;
     let stage = |name: &str| subject.built().into_iter().for_each(|_| progress.start(name, 1));
     // A plain subject's progress is one stage, which it shares with others.
     let advance = |tests: usize| progress.advance(if subject.project.is_some() { 0 } else { tests as u64 });
@@ -160,7 +162,11 @@ fn measure_subject(
     let mut mutants = mutants.of_shard(options.shard);
 
     let schemata = mutants.program.clone();
-    let original = Server { shared_bytes: mutants.list.len(), ..Server::new(&schemata, subject, options) };
+    let original = Server {
+        shared_bytes: mutants.list.len(),
+        has_no_hidden_chance: mutants.valid().next().is_some() && has_no_hidden_chance(&builder),
+        ..Server::new(&schemata, subject, options)
+    };
     let judging = Judging { options, original, runs: &runs };
     let (tests, valid) = (reference.kept(), Vec::from_iter(mutants.valid()));
     advance(subject.tests.len() - tests.len());
@@ -216,7 +222,7 @@ fn measure_subject(
     caveats::add_to(&mut dataset, set_aside.collect());
     info!(subject = subject.name, tests = dataset.tests.len(), set_aside = dataset.details.set_aside.len(), "measured");
     if subject.project.is_some() {
-        Checkpoints::clear(subject, options);
+        StoredCells::clear(subject, options);
     }
     Ok(Measured { dataset, object_codes, inputs })
 }

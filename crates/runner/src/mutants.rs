@@ -181,9 +181,9 @@ impl Mutants {
 
     /// The selectors of those of some mutants that are in the schemata and that a test reaches.
     pub(crate) fn selectors(&self, oracle: &Oracle<'_>, chosen: &[usize], test: usize) -> Vec<u32> {
-        let reached =
-            chosen.iter().filter(|&&index| oracle.runs[test].shared[index] != 0 && !self.apart.contains_key(&index));
-        reached.map(|&index| self.selection(index).selector).collect()
+        let marks = oracle.runs[test].shared.bytes(self.list.len());
+        let reached = chosen.iter().filter(|&&index| marks[index] != 0 && !self.apart.contains_key(&index));
+        reached.map(|&index| index as u32 + 1).collect()
     }
 
     /// Runs some valid mutants. The result has a row for each test, with a cell for each of them. Progress advances by
@@ -194,7 +194,8 @@ impl Mutants {
         chosen: &[usize],
         progress: &dyn Progress,
     ) -> Result<Vec<Vec<Outcome>>> {
-        let is_reached = |test: usize, index: usize| oracle.runs[test].shared[index] != 0;
+        let marks: Vec<Vec<u8>> = oracle.runs.iter().map(|run| run.shared.bytes(self.list.len())).collect();
+        let is_reached = |test: usize, index: usize| marks[test][index] != 0;
         let outside: Vec<usize> = chosen.iter().copied().filter(|index| self.apart.contains_key(index)).collect();
         let selectors = |test| self.selectors(oracle, chosen, test);
         let variants: Vec<&Variant> = outside.iter().map(|index| &self.apart[index]).collect();

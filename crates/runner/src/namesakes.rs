@@ -12,7 +12,7 @@ use crate::build_log::BuildLog;
 /// What the runtime takes from the C library. It must not get the subject's, with their probes and mutants.
 const OF_THE_RUNTIME: &str = "_exit atexit exit fdopen getcontext makecontext memcmp memcpy memset mkstemp mmap \
                               setcontext sigaction strchr strcmp strcpy strcspn strerror strlen strncmp strrchr strstr \
-                              strtoull swapcontext syscall sysconf";
+                              strtoull syscall sysconf";
 
 #[derive(Default)]
 pub(crate) struct Namesakes(BTreeSet<String>);

@@ -38,8 +38,9 @@ pub struct Options {
     pub audit: usize,
     /// With `(k, n)`, only every n-th mutant is run, starting at the k-th from 0. See [`ShardKills`](crate::ShardKills).
     pub shard: Option<(usize, NonZeroUsize)>,
-    /// While a subject is measured, digests of it and of the files that it depends on. They key its checkpoints.
-    pub(crate) inputs: Option<(String, blake3::Hash)>,
+    /// While a subject is measured, digests of it, if it is a project, and of the files that it depends on. They key its
+    /// stored cells.
+    pub(crate) inputs: Option<(Option<String>, blake3::Hash)>,
 }
 
 impl Default for Options {

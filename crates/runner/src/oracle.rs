@@ -1,6 +1,7 @@
 //! Judging faulty versions against the original.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Mutex;
 
@@ -10,13 +11,14 @@ use suitelab_model::details::Outcome;
 use tracing::info;
 
 use crate::builder::in_order;
-use crate::checkpoints::Checkpoints;
 use crate::server::{Ending, Job, Limits, Run, Server};
+use crate::stored_cells::StoredCells;
 use crate::variants::Selection;
 use crate::{Channels, Options, Subject, Test, limits};
 
-/// A batch is long enough to pay for starting its server, and short enough to share among threads.
-pub(crate) const BATCH_CELLS: usize = 5000;
+/// A batch is long enough to pay for starting its server. Within these bounds there are enough to share among threads.
+const BATCH_CELLS: RangeInclusive<usize> = 5000..=50_000;
+const BATCHES: usize = 64;
 /// A project's cells take longer, so one test's are divided.
 const PROJECT_BATCH_CELLS: usize = 64;
 /// With fewer cells than this, a test that can ask the kernel for a time or a random number must kill three times.
@@ -37,8 +39,20 @@ pub(crate) struct Oracle<'a> {
     unsteady: Mutex<BTreeMap<usize, Channels>>,
 }
 
-/// For each job, where each of its cells differs from the original, and the outcome.
-type Rows = Vec<Vec<(Channels, Outcome)>>;
+/// A test, and the selectors of some of its cells.
+type Part<'a> = (usize, &'a [u32]);
+
+#[derive(Clone, Copy)]
+struct Cell {
+    /// Where it differs from the original.
+    differences: Channels,
+    outcome: Outcome,
+    /// Whether it kills, and another run may not.
+    is_in_doubt: bool,
+}
+
+/// The cells of each part.
+type Rows = Vec<Vec<Cell>>;
 
 impl<'a> Oracle<'a> {
     pub(crate) fn new(subject: &'a Subject, options: &'a Options, original: Server<'a>, runs: Vec<&'a Run>) -> Self {
@@ -56,45 +70,63 @@ impl<'a> Oracle<'a> {
         &self,
         program: &Path,
         shared_bytes: usize,
-        selectors: impl Fn(usize) -> Vec<u32>,
+        selectors: impl Fn(usize) -> Vec<u32> + Sync + Send,
         done: impl Fn(usize) + Sync,
     ) -> Result<Vec<Vec<Outcome>>> {
-        let checkpoints = Checkpoints::new(self.subject, self.options, program)?;
-        let jobs: Vec<Job<'_>> = (0..self.runs.len()).map(|test| self.job(test, selectors(test))).collect();
-        let widest = jobs.iter().map(|job| job.selectors.len()).max().unwrap_or(0);
-        let usual = Server::new(program, self.subject, self.options);
+        let stored = StoredCells::open(self.subject, self.options, program)?;
+        let selectors: Vec<Vec<u32>> = (0..self.runs.len()).into_par_iter().map(selectors).collect();
+        let mut server = self.server(program, shared_bytes);
         // Only the original can show a trace, so a program without it gets a fork for each cell.
-        let server =
-            Server { shared_bytes, full: false, in_place: usual.in_place && jobs.iter().any(has_original), ..usual };
-        let size = BATCH_CELLS.div_ceil(widest + 1);
-        let part = |test| move |cells: &[u32]| (test, self.job(test, cells.to_vec()));
-        let parts =
-            jobs.iter().enumerate().flat_map(|(test, job)| job.selectors.chunks(PROJECT_BATCH_CELLS).map(part(test)));
-        let parts: Option<Vec<_>> = self.subject.project.is_some().then(|| parts.collect());
-        // Each with its first test, and with the progress that it makes.
-        let batches: Vec<(usize, &[Job<'_>], usize)> = match &parts {
-            Some(parts) => {
-                parts.iter().map(|(test, job)| (*test, std::slice::from_ref(job), job.selectors.len())).collect()
+        server.in_place &= selectors.iter().any(|selectors| has_original(selectors));
+        let is_project = self.subject.project.is_some();
+        let (mut parts, longest) = (Vec::new(), if is_project { PROJECT_BATCH_CELLS } else { usize::MAX });
+        for (test, selectors) in selectors.iter().enumerate() {
+            parts.extend(selectors.chunks(longest).map(|cells| (test, cells)));
+        }
+        let key = |(test, cells): Part<'_>| StoredCells::key(&self.job(test, cells.to_vec()), self.runs[test]);
+        let mut rows: Vec<_> = parts.par_iter().map(|part| stored.as_ref()?.get(&key(*part))).collect();
+        let (known, pending): (Vec<usize>, Vec<usize>) = (0..parts.len()).partition(|&at| rows[at].is_some());
+        let cells = |some: &[usize]| some.iter().map(|&at| parts[at].1.len()).sum::<usize>();
+        if !known.is_empty() {
+            info!(cells = cells(&known), "cache hit for cells that an earlier run has finished");
+        }
+        done(if is_project { cells(&known) } else { self.runs.len() - pending.len() });
+
+        let size = (cells(&pending) / BATCHES).clamp(*BATCH_CELLS.start(), *BATCH_CELLS.end());
+        let (mut batches, mut filled) = (Vec::<Vec<usize>>::new(), size);
+        for &at in &pending {
+            match batches.last_mut().filter(|_| filled < size && !is_project) {
+                Some(batch) => batch.push(at),
+                None => {
+                    batches.push(vec![at]);
+                    filled = 0;
+                }
             }
-            None => jobs.chunks(size).enumerate().map(|(index, batch)| (index * size, batch, batch.len())).collect(),
+            filled += parts[at].1.len() + 1;
+        }
+        let run = |batch: &Vec<usize>| {
+            let own: Vec<Part<'_>> = batch.iter().map(|&at| parts[at]).collect();
+            let (rows, is_steady) = self.judge_batch(server, &own)?;
+            stored.iter().filter(|_| is_steady).for_each(|stored| stored.add(own.iter().copied().map(key).zip(&rows)));
+            done(if is_project { cells(batch) } else { batch.len() });
+            Ok(rows)
         };
-        let batches = batches.into_par_iter().with_max_len(1).map(|(first, batch, steps)| {
-            let run = || self.judge_batch(server, first, batch);
-            let outcomes = match &checkpoints {
-                Some(checkpoints) => checkpoints.resume(batch, run),
-                None => run().map(|(outcomes, _)| outcomes),
-            };
-            done(steps);
-            outcomes
-        });
-        let mut outcomes = in_order(batches)?.into_iter().flatten();
-        Ok(jobs.iter().map(|job| outcomes.by_ref().take(job.selectors.len()).collect()).collect())
+        let found = in_order(batches.par_iter().with_max_len(1).map(run))?;
+        pending.into_iter().zip(found.into_iter().flatten()).for_each(|(at, row)| rows[at] = Some(row));
+        let mut outcomes = vec![Vec::new(); self.runs.len()];
+        parts.iter().zip(rows.into_iter().flatten()).for_each(|((test, _), row)| outcomes[*test].extend(row));
+        Ok(outcomes)
+    }
+
+    fn server<'p>(&'p self, program: &'p Path, shared_bytes: usize) -> Server<'p> {
+        // Only mutants are known to bring no code of their own.
+        let has_no_hidden_chance = self.original.has_no_hidden_chance && program == self.original.program;
+        Server { shared_bytes, full: false, has_no_hidden_chance, ..Server::new(program, self.subject, self.options) }
     }
 
     /// Runs some cells of one test as [`Self::judge`] would, and keeps nothing.
     pub(crate) fn try_out(&self, program: &Path, shared_bytes: usize, test: usize, selectors: Vec<u32>) -> Result<()> {
-        let server = Server { shared_bytes, full: false, ..Server::new(program, self.subject, self.options) };
-        self.judge_batch(server, test, &[self.job(test, selectors)]).map(drop)
+        self.judge_batch(self.server(program, shared_bytes), &[(test, &selectors)]).map(drop)
     }
 
     /// A further run of one cell, [to be shown](Server::show).
@@ -132,51 +164,44 @@ impl<'a> Oracle<'a> {
         Ok(channels.is_empty())
     }
 
-    /// The outcome of every cell of the tests from `first` on, and whether all of those tests are steady.
+    /// The outcomes of each part's cells, and whether all of their tests are steady.
     ///
     /// A kill counts only if it repeats. Where one does not, the test may be flaky, and the original is asked.
-    fn judge_batch(&self, server: Server<'_>, first: usize, batch: &[Job<'_>]) -> Result<(Vec<Outcome>, bool)> {
+    fn judge_batch(&self, server: Server<'_>, batch: &[Part<'_>]) -> Result<(Vec<Vec<Outcome>>, bool)> {
         let mut suspects = BTreeMap::new();
-        let mut rows = self.run(server, first, batch.iter().map(|job| job.selectors.clone()), &mut suspects)?;
-        self.confirm(server, first, batch, &mut rows, &mut suspects, |_| true)?;
+        let mut rows = self.run(server, batch.iter().map(|(test, cells)| (*test, cells.to_vec())), &mut suspects)?;
+        self.confirm(server, batch, &mut rows, &mut suspects, |_| true)?;
         // Many cells would show a rare difference by not repeating. A few can repeat it by chance.
-        let is_thin = |at: usize| !self.runs[first + at].is_simple && batch[at].selectors.len() < FEW_CELLS;
-        self.confirm(server, first, batch, &mut rows, &mut suspects, is_thin)?;
+        let is_thin = |(test, cells): Part<'_>| !self.runs[test].is_simple && cells.len() < FEW_CELLS;
+        self.confirm(server, batch, &mut rows, &mut suspects, is_thin)?;
         let mut is_steady = true;
         for (test, seen) in suspects {
             is_steady &= self.repeat_original(test, seen)?;
         }
-        Ok((rows.into_iter().flatten().map(|(_, outcome)| outcome).collect(), is_steady))
+        Ok((rows.iter().map(|row| row.iter().map(|cell| cell.outcome).collect()).collect(), is_steady))
     }
 
-    /// Runs the killing cells of the `chosen` jobs again. One that no longer kills takes its new outcome.
+    /// Runs the doubtful kills of the `chosen` parts again. One that no longer kills takes its new outcome.
     fn confirm(
         &self,
         server: Server<'_>,
-        first: usize,
-        batch: &[Job<'_>],
+        batch: &[Part<'_>],
         rows: &mut Rows,
         suspects: &mut BTreeMap<usize, Channels>,
-        chosen: impl Fn(usize) -> bool,
+        chosen: impl Fn(Part<'_>) -> bool,
     ) -> Result<()> {
-        // No chance explains ten times a project's steps, and such a run is the longest of all.
-        let is_in_doubt =
-            |outcome: Outcome| outcome.detects() && !(outcome == Outcome::OverBudget && self.subject.project.is_some());
-        let killing = |at: usize| {
-            let cells = batch[at].selectors.iter().zip(&rows[at]).filter(|(_, cell)| is_in_doubt(cell.1) && chosen(at));
-            cells.map(|(selector, _)| *selector).collect()
+        let doubtful = |(&(test, cells), row): (&Part<'_>, &Vec<Cell>)| {
+            let cells = cells.iter().zip(row).filter(|(_, cell)| cell.is_in_doubt && chosen((test, cells)));
+            (test, cells.map(|(selector, _)| *selector).collect())
         };
-        let killing: Vec<Vec<u32>> = (0..batch.len()).map(killing).collect();
-        if killing.iter().all(Vec::is_empty) {
-            return Ok(());
-        }
-        let repeated = self.run(Server { confirms: true, ..server }, first, killing.into_iter(), suspects)?;
-        for ((test, row), repeated) in (first..).zip(rows).zip(repeated) {
-            for (cell, again) in row.iter_mut().filter(|cell| is_in_doubt(cell.1)).zip(repeated) {
-                if cell.0 != again.0 {
-                    suspects.entry(test).or_default();
+        let doubtful: Vec<(usize, Vec<u32>)> = batch.iter().zip(&*rows).map(doubtful).collect();
+        let repeated = self.run(Server { confirms: true, ..server }, doubtful.into_iter(), suspects)?;
+        for (((test, _), row), repeated) in batch.iter().zip(rows).zip(repeated) {
+            for (cell, again) in row.iter_mut().filter(|cell| cell.is_in_doubt).zip(repeated) {
+                if cell.differences != again.differences {
+                    suspects.entry(*test).or_default();
                 }
-                if !again.1.detects() {
+                if !again.outcome.detects() {
                     *cell = again;
                 }
             }
@@ -184,7 +209,7 @@ impl<'a> Oracle<'a> {
         Ok(())
     }
 
-    /// Runs the cells of the tests from `first` on.
+    /// Runs some cells of some tests.
     ///
     /// A program that also holds the original runs that last, to show that no cell has left a trace in the process.
     /// If it differs, its test is a suspect, and all cells run again with a fork each. Each suspect is noted
@@ -192,28 +217,28 @@ impl<'a> Oracle<'a> {
     fn run(
         &self,
         server: Server<'_>,
-        first: usize,
-        selectors: impl Iterator<Item = Vec<u32>>,
+        parts: impl Iterator<Item = (usize, Vec<u32>)>,
         suspects: &mut BTreeMap<usize, Channels>,
     ) -> Result<Rows> {
-        let mut jobs: Vec<Job<'_>> =
-            (first..).zip(selectors).map(|(test, selectors)| self.job(test, selectors)).collect();
-        jobs.iter_mut().filter(|job| has_original(job)).for_each(|job| job.selectors.push(0));
+        let (tests, mut jobs): (Vec<usize>, Vec<Job<'_>>) =
+            parts.map(|(test, selectors)| (test, self.job(test, selectors))).unzip();
+        jobs.iter_mut().filter(|job| has_original(&job.selectors)).for_each(|job| job.selectors.push(0));
         let mut attempt = |server: Server<'_>| -> Result<(Rows, bool)> {
-            let (mut runs, mut is_clean) = (server.run(&jobs)?.into_iter(), true);
-            let row = |(test, job): (usize, &Job<'_>)| {
-                let judged = runs.by_ref().take(job.selectors.len()).map(|run| judge(job.test, &run, self.runs[test]));
-                let mut row: Vec<_> = judged.collect();
-                if let Some((channels, outcome)) = row.pop_if(|_| has_original(job))
-                    && outcome.detects()
+            let (runs, mut is_clean) = (server.run(&jobs)?, true);
+            let mut runs = runs.iter();
+            let row = |(&test, job): (&usize, &Job<'_>)| {
+                let mut row: Vec<Cell> =
+                    runs.by_ref().take(job.selectors.len()).map(|run| self.cell(test, run)).collect();
+                if let Some(original) = row.pop_if(|_| has_original(&job.selectors))
+                    && original.outcome.detects()
                 {
                     let seen = suspects.entry(test).or_default();
-                    *seen = if server.in_place { *seen } else { *seen | channels };
+                    *seen = if server.in_place { *seen } else { *seen | original.differences };
                     is_clean = false;
                 }
                 row
             };
-            let rows = (first..).zip(&jobs).map(row).collect();
+            let rows = tests.iter().zip(&jobs).map(row).collect();
             Ok((rows, is_clean))
         };
         match attempt(server)? {
@@ -227,11 +252,18 @@ impl<'a> Oracle<'a> {
             (rows, _) => Ok(rows),
         }
     }
+
+    fn cell(&self, test: usize, run: &Run) -> Cell {
+        let (differences, outcome) = judge(&self.subject.tests[test], run, self.runs[test]);
+        // No chance explains ten times a project's steps, and such a run is the longest of all.
+        let is_certain = run.is_determined || (outcome == Outcome::OverBudget && self.subject.project.is_some());
+        Cell { differences, outcome, is_in_doubt: outcome.detects() && !is_certain }
+    }
 }
 
 /// In a program that holds one version only, 0 selects that version.
-fn has_original(job: &Job<'_>) -> bool {
-    job.selectors.iter().any(|&selector| selector != 0)
+fn has_original(selectors: &[u32]) -> bool {
+    selectors.iter().any(|&selector| selector != 0)
 }
 
 /// Runs a job's test many times on the server's original, and returns where any run differs from `original`.

@@ -46,7 +46,8 @@ impl Bench {
     }
 
     fn entry(&self) -> PathBuf {
-        fs::read_dir(self.dir.path().join("cache")).unwrap().next().unwrap().unwrap().path()
+        let mut folders = fs::read_dir(self.dir.path().join("cache")).unwrap().map(|entry| entry.unwrap().path());
+        folders.find(|folder| folder.join("seal").exists()).unwrap()
     }
 }
 
@@ -106,4 +107,28 @@ fn a_cache_that_cannot_be_written_costs_no_result() {
     let mut bench = Bench::new();
     bench.options.cache = Some(bench.dir.path().join("a.cpp/cache"));
     assert_eq!(bench.measure().0.tests, ["t"]);
+}
+
+#[test]
+fn after_an_edit_to_the_tests_only_the_new_ones_run_on_the_mutants() {
+    // The fault looks for a file that the original knows nothing of, which shows when its cell has run.
+    let outside = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let mark = outside.path().join("mark");
+    let source = "#include <stdio.h>\n#include <unistd.h>\nint main(int n, char **words) {\nprintf(\"%d\", n + 0);\n}";
+    let fault =
+        fault("F", "a.c", 4, "+ 0", &format!("+ access({:?} + n - n, F_OK)", mark.parent().unwrap().join("mark")));
+    let manifest = format!("sources = ['a.c']\nuniverse = 'universe'\n{fault}");
+    let dir = subject(&manifest, &[("a.c", source), ("universe", "a\nb\n< in\n"), ("in", "1")]);
+    let mut options = Options::default();
+    options.cache = Some(dir.path().join("cache"));
+    let detections =
+        |dataset: &Dataset| Vec::from_iter(dataset.details.fault_outcomes.iter().map(|row| row[0].detects()));
+    assert_eq!(detections(&measure_one(&dir, &options).unwrap()), [true; 3]);
+
+    fs::write(&mark, "").unwrap();
+    fs::write(dir.path().join("universe"), "new one\na\nedited\n< in\n").unwrap();
+    fs::write(dir.path().join("in"), "2").unwrap();
+    let (again, fresh) = (measure_one(&dir, &options).unwrap(), measure_one(&dir, &Options::default()).unwrap());
+    assert_eq!(detections(&again), [false, true, false, false]);
+    assert_eq!(again.details.mutant_outcomes, fresh.details.mutant_outcomes);
 }

@@ -64,7 +64,9 @@ impl Program<'_> {
                 (output.status.code(), String::from_utf8(output.stdout).unwrap())
             });
             assert_eq!(probed, plain, "on input {input:?}");
-            probes.decode(&fs::read(dir.join("region")).unwrap()).unwrap()
+            let region = fs::read(dir.join("region")).unwrap();
+            let words = region.as_chunks().0.iter().map(|word| u64::from_ne_bytes(*word));
+            probes.decode(&Vec::from_iter(words.enumerate().filter(|(_, word)| *word != 0))).unwrap()
         };
         let mut dataset = Dataset::new(inputs.iter().map(ToString::to_string).collect());
         probes.assemble(&inputs.iter().map(cover).collect::<Vec<_>>(), &mut dataset);

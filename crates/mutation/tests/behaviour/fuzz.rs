@@ -77,7 +77,7 @@ fn front_end(text: &str, language: Language) -> (usize, usize) {
     let units = [Unit::parse(text.to_owned(), language, &Scope::default()).unwrap()];
     let (probes, mut dataset) = (Probes::plan(&units), Dataset::new(vec!["T1".into()]));
     assert!(!probes.source(0).is_empty());
-    probes.assemble(&[probes.decode(&vec![0; probes.shared_bytes()]).unwrap()], &mut dataset);
+    probes.assemble(&[probes.decode(&[]).unwrap()], &mut dataset);
     let schemata = Schemata::plan(&units, &[]).unwrap();
     assert!(!schemata.source(0, &BTreeSet::new()).is_empty());
     if let Some(last) = schemata.mutants().len().checked_sub(1) {

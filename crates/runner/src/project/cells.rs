@@ -10,6 +10,7 @@ use super::cell_file::{Field, WANTED};
 use super::keeper::{Order, Reply, Start};
 use super::launch::{Launch, Referee, Step};
 use super::room::Room;
+use crate::region::Region;
 use crate::server::{Ending, Job, Run, Server};
 
 /// This selects no mutant, so that a copy goes on as the original.
@@ -145,7 +146,11 @@ impl Cells<'_> {
             steps: cell.get(Field::Steps)? + cell.get(Field::OtherSteps)?,
             millis: reply.millis,
             is_skipped: referee.is_skipped(ending, &output),
-            shared: if self.server.full { cell.region(self.server.shared_bytes)? } else { Vec::new() },
+            shared: if self.server.full {
+                Region::of(&cell.region(self.server.shared_bytes)?)
+            } else {
+                Region::default()
+            },
             // What a test that passes prints has times in it, and is nothing that a result may depend on.
             output: if self.server.whole || (self.server.full && !run.passes()) { output } else { Vec::new() },
             ..run

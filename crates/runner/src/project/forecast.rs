@@ -32,10 +32,9 @@ pub(crate) fn announce(
     // No test is so short that starting it takes no time.
     let weight = |test: usize| oracle.runs[test].millis + 10;
     let tests = 0..oracle.runs.len();
-    let cells: Vec<u64> = tests
-        .clone()
-        .map(|test| valid.iter().filter(|&&at| oracle.runs[test].shared[at] != 0).count() as u64)
-        .collect();
+    let reaching = |test: usize| oracle.runs[test].shared.bytes(mutants.list.len());
+    let count = |marks: Vec<u8>| valid.iter().filter(|&&index| marks[index] != 0).count() as u64;
+    let cells: Vec<u64> = tests.clone().map(reaching).map(count).collect();
     let (mut ends, mut total) = (Vec::new(), 0);
     for test in tests.clone() {
         total += cells[test] * weight(test);

@@ -8,17 +8,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+use rayon::prelude::*;
 use suitelab_model::Result;
 use tracing::info;
 
 pub(crate) use self::comparison::Comparison;
-use crate::oracle::BATCH_CELLS;
+use crate::builder::in_order;
 use crate::plain::Plain;
 use crate::problem::Problem;
 use crate::server::{Ending, Job, Limits, Run, Server};
 use crate::{Channels, Options, Subject, Test, frameworks, limits};
 
-const BATCH_SHARED_BYTES: usize = 64 << 20;
+/// So many tests pay for starting a server.
+const BATCH_TESTS: usize = 250;
 /// If this many tests do not finish before any does, the others are not waited for.
 const HOPELESS_AFTER: usize = 10;
 
@@ -187,22 +189,27 @@ impl<'a> Reference<'a> {
         Job { test: &self.tests[test], limits, expected, selectors: vec![0] }
     }
 
-    /// Runs each test once on the server's original.
+    /// Runs each test once on the server's original, and reads the runs in order.
     fn run(
         &self,
         server: Server<'_>,
-        mut tests: &[usize],
-        limits: impl Fn(usize) -> Limits,
+        tests: &[usize],
+        limits: impl Fn(usize) -> Limits + Sync,
         mut read: impl FnMut(usize, Run) -> Result<()>,
     ) -> Result<()> {
-        let size = BATCH_SHARED_BYTES.div_ceil(server.shared_bytes.max(1)).min(BATCH_CELLS);
-        while !tests.is_empty() {
-            let jobs: Vec<Job<'_>> = tests.iter().take(size).map(|&test| self.job(test, limits(test))).collect();
-            // The batch ends early at a runaway.
-            let runs = server.run(&jobs)?;
-            let done;
-            (done, tests) = tests.split_at(runs.len());
-            done.iter().zip(runs).try_for_each(|(&test, run)| read(test, run))?;
+        let run = |tests: &[usize]| server.run(&Vec::from_iter(tests.iter().map(|&test| self.job(test, limits(test)))));
+        // One batch a thread, so that `read` can give up before many runaways have been waited for.
+        for wave in tests.chunks(BATCH_TESTS * rayon::current_num_threads()) {
+            let begun = in_order(wave.par_chunks(BATCH_TESTS).map(run))?;
+            for (mut batch, mut runs) in wave.chunks(BATCH_TESTS).zip(begun) {
+                // A batch ends early at a runaway.
+                while !runs.is_empty() {
+                    let done;
+                    (done, batch) = batch.split_at(runs.len());
+                    done.iter().zip(runs).try_for_each(|(&test, run)| read(test, run))?;
+                    runs = run(batch)?;
+                }
+            }
         }
         Ok(())
     }

@@ -106,7 +106,7 @@ static u64 mix(u64 digest, u64 word) {
 static u64 mix_bytes(u64 digest, const char *data, u64 size) {
     u64 word;
     for (; size >= sizeof word; data += sizeof word, size -= sizeof word) {
-        memcpy(&word, data, sizeof word);
+        __builtin_memcpy(&word, data, sizeof word);
         digest = mix(digest, word);
     }
     for (; size; size--) digest = mix(digest, (unsigned char)*data++);
@@ -123,7 +123,7 @@ static u64 mix_file(u64 digest, int fd) {
 
 static u64 next_number(const char **cursor) {
     u64 number;
-    memcpy(&number, *cursor, sizeof number);
+    __builtin_memcpy(&number, *cursor, sizeof number);
     *cursor += sizeof number;
     return number;
 }

@@ -1,9 +1,18 @@
 /* The batch that the server reads, and the reply that it writes. server.rs holds the other end of both formats. */
 
-enum { REPLY_BYTES = 1 << 18 };
+enum { REPLY_BYTES = 1 << 20 };
+
+/* The server's mappings lie beyond the reach of any `int` index into the subject's memory. A stray access
+ * then crashes, as it does in a plain build. */
+static const uintptr_t IN_PLACE_AT = 0x300000000000 & UINTPTR_MAX;
+/* They are close together, because a fork copies the tables that lead to each. */
+#define REPLY_AT (IN_PLACE_AT + (512 << 10))
+#define SNAPSHOT_AT (IN_PLACE_AT + (2 << 20))
+#define SHARED_AT (IN_PLACE_AT + (8 << 20))
+#define BATCH_AT (IN_PLACE_AT + (512 << 20))
 
 static struct {
-    u64 full, whole, in_place, moved, sanitized, lets_sanitizer_report, watched, isolated, shared_bytes, cells;
+    u64 full, whole, in_place, moved, sanitized, lets_sanitizer_report, watched, isolated, may_determine, shared_bytes, cells;
 } batch;
 
 /* Cells are numbered through the whole batch. A test has those from `first_cell` up to `end_cell`. */

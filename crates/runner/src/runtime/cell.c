@@ -1,24 +1,30 @@
-/* Running cells in a child of the server. */
+/* A cell: its start, its steps and its record. */
 
 typedef void (*Initializer)(int, char **, char **);
 
 enum { EXITED, SIGNALED, OVER_STEPS, OVER_OUTPUT, TIMED_OUT, OVER_FORKS, SANITIZED };
-enum { STACK_BYTES = 64 << 20, SHALLOW_STACK_BYTES = 16 << 10 };
+enum { STACK_BYTES = 64 << 20 };
 
-/* In a full batch, the three sizes are those of what follows the record. */
+/* In a full batch, the last four numbers are the sizes of what follows the record. */
 struct Record {
     u64 ending, code, steps, millis, forks, matches, stderr_digest;
     struct Written written;
-    u64 is_simple, peak_bytes, output_bytes, error_bytes, log_bytes;
+    u64 is_simple, is_determined, peak_bytes, output_bytes, error_bytes, log_bytes, marked_words;
 };
 /* The server and its child share this, the streams and the region `__sl_shared`. */
 struct Progress {
     u64 steps, step_limit, forks, fork_limit, over_steps, sanitized;
-    /* Whether the cell has used nothing but its streams and a small heap. */
+    /* Whether the cell has used nothing but its streams, its test's files and a small heap. */
     u64 is_simple;
+    /* Whether it has learnt nothing from the system that can differ in another run. */
+    u64 is_determined;
+    /* Whether it was ended because only the clock could have stopped it. */
+    u64 is_stuck;
     volatile u64 millis, cells_started, cells_done;
     /* The reply's size after an even and an odd `cells_done`, so that one store finishes a cell. */
     volatile size_t replied[2];
+    /* The list of the files that the scratch folder holds. Its size is 0 if they are not known. */
+    struct Bytes laid_out;
 };
 
 /* Steps and forks that come before the server starts belong to no cell. */
@@ -104,19 +110,36 @@ static void start_subject(void) {
     Initializer *next = __init_array_start;
     while (*next++ != serve) {}
     errno = 0;
-    if (interceptor) interceptor->active = 1;
     for (; next < __init_array_end; next++) (*next)(argc, argv, environ);
     exit(subject_main(argc, argv, environ));
 }
 
+/* The shared region is large and mostly zero, so only its other words are sent, each after its index. Counts them.
+ * If it `sends` them, it also clears them for the next cell. */
+static u64 find_marked_words(int sends) {
+    u64 *const region = (u64 *)__sl_shared, count = 0;
+    for (u64 *line = region, *const end = region + (batch.shared_bytes + 7) / 8; line < end; line += 8) {
+        if (!(line[0] | line[1] | line[2] | line[3] | line[4] | line[5] | line[6] | line[7])) continue;
+        for (u64 *word = line; word < line + 8; word++) {
+            const u64 entry[2] = {(u64)(word - region), *word};
+            count += *word != 0;
+            if (sends && *word) add_reply(entry, sizeof entry), *word = 0;
+        }
+    }
+    return count;
+}
+
 static struct Record describe_cell(const struct Test *test, u64 ending, u64 code) {
     const u64 output_bytes = stream_size(1), error_bytes = stream_size(2);
+    if (progress->is_stuck) ending = TIMED_OUT;
     if (progress->sanitized) ending = SANITIZED;
     if (progress->forks > test->fork_limit) ending = OVER_FORKS;
     if (progress->over_steps) ending = OVER_STEPS;
     if (output_bytes > test->output_limit || (ending == SIGNALED && code == SIGXFSZ)) ending = OVER_OUTPUT;
     struct Record record = {ending, code, progress->steps, progress->millis, progress->forks};
     record.is_simple = progress->is_simple;
+    record.is_determined = progress->is_determined;
+    record.marked_words = batch.full ? find_marked_words(0) : 0;
     record.error_bytes = error_bytes < SHOWN_ERROR_BYTES ? error_bytes : SHOWN_ERROR_BYTES;
     record.peak_bytes = watch->peak_bytes;
     record.log_bytes = watch->log_size;
@@ -124,7 +147,7 @@ static struct Record describe_cell(const struct Test *test, u64 ending, u64 code
         record.output_bytes = output_bytes;
         if (batch.whole) record.error_bytes = error_bytes;
         record.matches = output_bytes == test->expected.size && output_equals(test->expected);
-        record.stderr_digest = error_bytes ? mix_file(error_bytes, 2) : 0;
+        record.stderr_digest = digest_stream(2, error_bytes);
     }
     return record;
 }
@@ -140,85 +163,30 @@ static void finish_cell(const struct Record *record) {
         reply_with_stream(1, record->output_bytes);
         reply_with_stream(2, record->error_bytes);
         add_reply(watch->log, record->log_bytes);
-        add_reply(__sl_shared, batch.shared_bytes);
+        find_marked_words(1);
     }
     progress->replied[done % 2] = reply->size;
     __atomic_store_n(&progress->cells_done, done, __ATOMIC_RELEASE);
 }
 
-/* Returns only if the cell's exit is intercepted. The arguments and the environment lie at the top of the private stack. */
-static void run_cell(const struct Test *test, ucontext_t *context, ucontext_t *afterwards) {
+/* The current folder must be the scratch folder. */
+static void lay_out(const struct Test *test) {
+    progress->laid_out.size = 0;
+    lay_out_files(test->files.data);
+    progress->laid_out.data = test->files.data;
+    __atomic_store_n(&progress->laid_out.size, test->files.size, __ATOMIC_RELEASE);
+}
+
+/* Readies the current cell, and returns where its stack begins. The arguments and the environment lie above that. */
+static char *begin_cell(const struct Test *test) {
     const char *selector = test->selectors + (progress->cells_done - test->first_cell) * sizeof(u64);
-    size_t size = (test->arguments.size + 63) & ~(size_t)63;
+    const size_t size = (test->arguments.size + 63) & ~(size_t)63;
     __sl_mutant = (unsigned)next_number(&selector);
-    if (batch.full) memset(__sl_shared, 0, batch.shared_bytes);
     progress->steps = progress->over_steps = progress->forks = progress->sanitized = progress->millis = 0;
-    progress->is_simple = 0;
+    progress->is_simple = progress->is_determined = progress->is_stuck = 0;
     progress->step_limit = test->step_limit;
     progress->fork_limit = test->fork_limit;
     rewind_streams();
-    if (!interceptor) settle_streams();
     cell_arguments = (const char *)memcpy(stack_top - size, test->arguments.data, test->arguments.size);
-    context->uc_stack.ss_sp = stack_top - STACK_BYTES;
-    context->uc_stack.ss_size = STACK_BYTES - size;
-    makecontext(context, start_subject, 0);
-    if (__sanitizer_start_switch_fiber) __sanitizer_start_switch_fiber(NULL, stack_top - STACK_BYTES, STACK_BYTES);
-    /* AddressSanitizer would warn of `swapcontext` on the cell's stderr. */
-    if (!interceptor) setcontext(context);
-    swapcontext(afterwards, context);
-}
-
-/* Whether there is a next cell, and it needs the process as the current one does. */
-static int may_go_on(const struct Test *test) {
-    const u64 cell = progress->cells_done + 1;
-    if (cell < test->end_cell || cell == batch.cells) return cell < batch.cells;
-    struct Test next = *test;
-    seek_test(&next, cell);
-    return are_equal(next.files, test->files) && are_equal(next.folder, test->folder) &&
-           next.memory_limit == test->memory_limit;
-}
-
-/* Only the server can empty the reply. */
-static int fits_reply(const struct Record *record) {
-    const u64 attached = batch.full ? record->output_bytes + record->error_bytes + batch.shared_bytes : 0;
-    return reply->size + sizeof *record + attached <= REPLY_BYTES;
-}
-
-/* Runs cells until one of them ends the process. The server finishes that one. */
-static void run_cells(struct Test *test) {
-    struct Interceptor own;
-    ucontext_t context;
-    getcontext(&context);
-    memset(&context.uc_sigmask, 0, sizeof context.uc_sigmask);
-    context.uc_link = NULL;
-    SYS(setpgid, 0, 0);
-    SYS(prctl, PR_SET_PDEATHSIG, (long)SIGKILL);
-    for (int fd = REPLY_FD; fd <= SIGNALS_FD; fd++) SYS(close, fd);
-    SYS(chdir, test->folder.data);
-    SYS(getcwd, home_variable + sizeof "HOME", PATH_BYTES - sizeof "HOME");
-    if (batch.watched) watch_cell(test);
-    limit_memory(test->memory_limit, batch.sanitized);
-    if (may_go_on(test)) start_intercepting(&own);
-    for (;;) {
-        own.has_large_heap = 0;
-        run_cell(test, &context, &own.between_cells);
-        if (own.starts_over) {
-            progress->cells_started = progress->cells_done;
-            end_process(&own);
-        }
-        progress->is_simple = !own.has_large_heap;
-        const struct Record record =
-            describe_cell(test, own.signal ? SIGNALED : EXITED, own.signal ? own.signal : own.exit_status);
-        if (!may_go_on(test) || !fits_reply(&record) || ends_batch(&record)) end_process(&own);
-        finish_cell(&record);
-        restore_memory();
-        own.is_reused = 1;
-        memset(stack_top - SHALLOW_STACK_BYTES, 0, SHALLOW_STACK_BYTES);
-        SYS(madvise, stack_top - STACK_BYTES, (long)(STACK_BYTES - SHALLOW_STACK_BYTES), MADV_DONTNEED);
-        if (progress->cells_done == test->end_cell) {
-            seek_test(test, progress->cells_done);
-            open_streams(test);
-        }
-        progress->cells_started = progress->cells_done + 1;
-    }
+    return stack_top - size;
 }

@@ -11,8 +11,13 @@ pub(crate) const RUNTIME: &str = concat!(
     include_str!("streams.c"),
     include_str!("files_left.c"),
     include_str!("watch.c"),
-    include_str!("restore.c"),
     include_str!("cell.c"),
+    include_str!("stack.c"),
+    "#ifdef __x86_64__\n",
+    include_str!("memory.c"),
+    include_str!("emulation.c"),
+    include_str!("intercept.c"),
+    "#endif\n",
     include_str!("server.c"),
 );
 
@@ -20,5 +25,5 @@ pub(crate) const RUNTIME: &str = concat!(
 pub(crate) const PLUMBING: [&str; 4] =
     [include_str!("base.c"), include_str!("limits.c"), include_str!("processes.c"), include_str!("isolation.c")];
 
-/// The calls that restore.c takes over.
-pub(crate) const DIRECT_CALLS: &str = "-Wl,--wrap=__read,--wrap=__write,--wrap=__lseek64,--wrap=__fstat64,--wrap=_exit";
+/// The calls that intercept.c takes over.
+pub(crate) const DIRECT_CALLS: &str = "-Wl,--wrap=__read,--wrap=__write,--wrap=__lseek64,--wrap=__fstat64,--wrap=__open,--wrap=__close_nocancel,--wrap=_exit";

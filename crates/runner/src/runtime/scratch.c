@@ -26,11 +26,11 @@ struct Census {
     u64 sent;
 };
 
-static struct File next_file(const char **cursor) {
+static struct File next_file(const char **cursor, const char *all) {
     struct File file;
     file.name = next_bytes(cursor);
     file.mode = next_number(cursor);
-    file.content.data = contents + next_number(cursor);
+    file.content.data = all + next_number(cursor);
     file.content.size = next_number(cursor);
     return file;
 }
@@ -56,7 +56,7 @@ static u64 digest_entry(int folder, const char *name, const struct stat *status,
 static u64 digest_layout(const char *files) {
     u64 sum = 0;
     for (u64 left = next_number(&files); left; left--) {
-        const struct File file = next_file(&files);
+        const struct File file = next_file(&files, contents);
         if (strncmp(file.name.data, WORK, sizeof WORK - 1) || file.name.data[sizeof WORK - 1] != '/') continue;
         u64 path = 0;
         for (const char *step = file.name.data; *step; step += *step == '/') {
@@ -142,7 +142,7 @@ static void lay_out_files(const char *files) {
     empty_scratch(NULL);
     const char *cursor = files;
     for (u64 left = next_number(&cursor); left; left--) {
-        const struct File file = next_file(&cursor);
+        const struct File file = next_file(&cursor, contents);
         if (S_ISDIR(file.mode)) {
             SYS(mkdirat, AT_FDCWD, file.name.data, file.mode & 0777);
             continue;
@@ -157,7 +157,7 @@ static void lay_out_files(const char *files) {
         SYS(close, fd);
     }
     for (u64 left = next_number(&files); left; left--)
-        MUST(utimensat, AT_FDCWD, next_file(&files).name.data, EPOCH, AT_SYMLINK_NOFOLLOW);
+        MUST(utimensat, AT_FDCWD, next_file(&files, contents).name.data, EPOCH, AT_SYMLINK_NOFOLLOW);
 }
 
 /* A write through `mmap` to a file in memory shows only as an access. */
@@ -171,7 +171,7 @@ static int is_unchanged_by_access(const struct File *file) {
 
 static int files_are_intact(const char *files) {
     for (u64 left = next_number(&files); left; left--) {
-        const struct File file = next_file(&files);
+        const struct File file = next_file(&files, contents);
         struct stat status;
         if (SYS(newfstatat, AT_FDCWD, file.name.data, &status, AT_SYMLINK_NOFOLLOW)) return 0;
         if (status.st_mtime || (status.st_mode & (S_IFMT | 0777)) != file.mode) return 0;

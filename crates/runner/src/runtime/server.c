@@ -3,16 +3,9 @@
 enum { TICK_MS = 20, STACK_MOVE = 0x110000 };
 
 static const uintptr_t STACK_TOP = 0x7ff00000;
-/* The server's mappings lie beyond the reach of any `int` index into the subject's memory. A stray access
- * then crashes, as it does in a plain build. */
-static const uintptr_t BATCH_AT = 0x300000000000 & UINTPTR_MAX, SNAPSHOT_AT = 0x310000000000 & UINTPTR_MAX;
-static const uintptr_t SHARED_AT = 0x320000000000 & UINTPTR_MAX, REPLY_AT = 0x330000000000 & UINTPTR_MAX;
 
 extern void open_iostreams(void *) __asm__("_ZNSt8ios_base4InitC1Ev") __attribute__((weak));
 extern void flush_iostreams(void *) __asm__("_ZNSt8ios_base4InitD1Ev") __attribute__((weak));
-
-/* The list of the files that the scratch folder holds. */
-static struct Bytes laid_out;
 
 static u64 awaited_signals(void) {
     return 1 << (SIGCHLD - 1) | 1 << (SIGTERM - 1) | 1 << (SIGINT - 1) | 1 << (SIGHUP - 1) | 1 << (SIGQUIT - 1);
@@ -64,12 +57,15 @@ static int await_child(long pid, struct Test *test, u64 first_cell) {
     const u64 cell = progress->cells_done = current_cell(first_cell);
     seek_test(test, cell);
     struct Written written = {0, 0};
-    if (batch.whole || !files_are_intact(laid_out.data)) {
+    /* Only a child that has run cells in place can have laid out other files. */
+    if (cell == first_cell) progress->laid_out = test->files;
+    const struct Bytes laid_out = progress->laid_out;
+    if (laid_out.size && (batch.whole || !files_are_intact(laid_out.data))) {
         const struct Census census = {test->unsteady_files, batch.full && !batch.watched ? log_file_left : NULL,
                                       batch.whole ? send_entry : NULL, 0};
         written = empty_scratch(&census);
         written.work -= digest_layout(laid_out.data);
-        laid_out.size = 0;
+        progress->laid_out.size = 0;
     }
     if (batch.whole) end_entries();
     /* The cell may have switched these to appending. */
@@ -78,12 +74,33 @@ static int await_child(long pid, struct Test *test, u64 first_cell) {
     if (batch.in_place) reply->size = progress->replied[cell % 2];
     else streams->are_emulated = 0;
     /* A stop that came too late for its cell must not count against the next. */
-    if (cell != first_cell && (progress->cells_started == cell || (stopped && timed_cell != cell))) return 1;
+    if (cell != first_cell && (progress->cells_started == cell || (stopped && timed_cell != cell))) {
+        if (batch.full) memset(__sl_shared, 0, batch.shared_bytes);
+        return 1;
+    }
     struct Record record = WIFSIGNALED(status) ? describe_cell(test, stopped ? reason : SIGNALED, WTERMSIG(status))
                                                : describe_cell(test, EXITED, WEXITSTATUS(status));
     record.written = written;
     finish_cell(&record);
     return !ends_batch(&record);
+}
+
+/* Becomes the process of the current cell, and in place of those that follow. */
+static void run_cells(struct Test *test) {
+    const u64 no_signals = 0;
+    SYS(setpgid, 0, 0);
+    SYS(prctl, PR_SET_PDEATHSIG, (long)SIGKILL);
+    for (int fd = REPLY_FD; fd <= SIGNALS_FD; fd++) SYS(close, fd);
+    SYS(chdir, test->folder.data);
+    SYS(getcwd, home_variable + sizeof "HOME", PATH_BYTES - sizeof "HOME");
+    if (batch.watched) watch_cell(test);
+    limit_memory(test->memory_limit, batch.sanitized);
+    SYS(rt_sigprocmask, SIG_SETMASK, &no_signals, NULL, sizeof no_signals);
+    run_in_place(test);
+    char *const top = begin_cell(test);
+    settle_streams(streams);
+    if (__sanitizer_start_switch_fiber) __sanitizer_start_switch_fiber(NULL, stack_top - STACK_BYTES, STACK_BYTES);
+    switch_to_subject(top);
 }
 
 static void run_batch(const char *tests) {
@@ -94,8 +111,7 @@ static void run_batch(const char *tests) {
         seek_test(&test, progress->cells_done);
         if (opened != test.next) open_streams(&test);
         opened = test.next;
-        if (!are_equal(laid_out, test.files)) lay_out_files(test.files.data);
-        laid_out = test.files;
+        if (!are_equal(progress->laid_out, test.files)) lay_out(&test);
         if (reply->size > REPLY_BYTES / 2) flush_reply();
         const u64 cell = progress->cells_done;
         progress->replied[cell % 2] = reply->size;
@@ -133,6 +149,7 @@ static void close_iostreams(void) { flush_iostreams(&unlimited); }
 /* Libraries may call the subject's own `malloc` as they start, and its probes need somewhere to write. */
 static void before_libraries(int argc, char **argv, char **envp) {
     (void)argc, (void)argv, (void)envp;
+    map_interceptor();
     MUST(pread64, 0, &batch, sizeof batch, 0L);
     __sl_shared = (unsigned char *)map(0, batch.shared_bytes + 1, MAP_PRIVATE | MAP_ANONYMOUS, -1);
 }
@@ -158,12 +175,11 @@ static void serve(int argc, char **argv, char **envp) {
     }
 
     SYS(munmap, __sl_shared, batch.shared_bytes + 1);
-    if (batch.in_place) find_regions(SNAPSHOT_AT);
     const uintptr_t stack_at = STACK_TOP - STACK_BYTES - (batch.moved ? STACK_MOVE : 0);
     char *stack = map(stack_at, STACK_BYTES, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1);
     SYS(madvise, stack, (long)STACK_BYTES, MADV_NOHUGEPAGE);
     stack_top = stack + STACK_BYTES;
-    struct Shared { struct Progress progress; struct Streams streams; struct Watch watch; u64 region[1]; };
+    struct Shared { struct Progress progress; struct Streams streams; struct Watch watch; u64 region[8]; };
     struct Shared *shared;
     shared = (struct Shared *)map(SHARED_AT, sizeof *shared + batch.shared_bytes, MAP_SHARED | MAP_ANONYMOUS, -1);
     progress = &shared->progress;
@@ -172,6 +188,7 @@ static void serve(int argc, char **argv, char **envp) {
     __sl_shared = (unsigned char *)shared->region;
     const int sharing = batch.in_place ? MAP_SHARED : MAP_PRIVATE;
     reply = (struct Reply *)map(REPLY_AT, sizeof *reply, sharing | MAP_ANONYMOUS, -1);
+    if (batch.in_place) prepare_in_place();
 
     confine(".");
     MUST(prctl, PR_SET_CHILD_SUBREAPER, 1L);

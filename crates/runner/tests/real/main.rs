@@ -17,9 +17,9 @@ use suitelab_runner::{Options, Subject, measure};
 const MUTANTS: usize = 2;
 
 /// Copies the driver and adds the tests to its `subject.toml`. The folder stays, for `suitelab measure`.
-fn write_subject(name: &str, cases: &[Case], mutants: usize) -> PathBuf {
+fn write_subject(name: &str, folder: &str, cases: &[Case], mutants: usize) -> PathBuf {
     let from = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/real").join(name);
-    let dir = Path::new(env!("CARGO_TARGET_TMPDIR")).join("real").join(name);
+    let dir = Path::new(env!("CARGO_TARGET_TMPDIR")).join("real").join(folder);
     fs::create_dir_all(&dir).unwrap();
     for entry in fs::read_dir(&from).unwrap().map(Result::unwrap) {
         fs::copy(entry.path(), dir.join(entry.file_name())).unwrap();
@@ -38,7 +38,7 @@ fn write_subject(name: &str, cases: &[Case], mutants: usize) -> PathBuf {
 fn validate(name: &str, package: &str, pool: fn(&mut Rng) -> Vec<Case>) {
     let mut options = Options::default();
     options.audit = env::var("SUITELAB_AUDIT").map_or(MUTANTS, |count| count.parse().expect("a count of mutants"));
-    let dir = write_subject(name, &pool(&mut Seed::new(2018).derive(name).rng()), options.audit);
+    let dir = write_subject(name, name, &pool(&mut Seed::new(2018).derive(name).rng()), options.audit);
     let subject = Subject::load(&dir).unwrap_or_else(|error| panic!("is {package} installed? {error}"));
 
     // This fails where an instrumented original differs from the plain build.
@@ -80,6 +80,25 @@ fn report_audit(dataset: &Dataset) -> usize {
         println!("  {cell:?}: `{}` to `{}`", mutant.original, mutant.replacement);
     }
     disagreeing.len()
+}
+
+/// A sample of mutants, with every speed-up and with a fork for each cell.
+fn compare_with_forks(name: &str, pool: fn(&mut Rng) -> Vec<Case>) {
+    let cases = pool(&mut Seed::new(2018).derive(name).rng());
+    let dirs = [write_subject(name, &format!("{name}-forks"), &cases[..cases.len().min(40)], 100)];
+    let mut forking = Options::default();
+    forking.in_place = false;
+    let [fast, plain] =
+        [Options::default(), forking].map(|options| measure(&dirs, &options, &Silent).unwrap().remove(0));
+    assert!(fast.kills.as_ref().is_some_and(|kills| kills.ones() > 100), "{name}");
+    assert!(fast == plain, "{name}");
+}
+
+#[test]
+#[ignore = "needs libjsmn-dev and picojson-dev"]
+fn the_speed_ups_change_no_cell() {
+    compare_with_forks("jsmn", pools::jsmn);
+    compare_with_forks("picojson", pools::picojson);
 }
 
 #[test]

@@ -31,7 +31,8 @@ fn flaky_tests_are_named_and_leave_no_other_trace() {
     let names: Vec<&str> = found.details.flaky.iter().map(|flaky| &*flaky.test).collect();
     assert_eq!(names, ["time", "pid", "random", "address"]);
     assert!(found.caveats[0].contains("4 of 6 tests (time, pid, random, address): flaky"), "{:?}", found.caveats);
-    let entry = std::fs::read_dir(all.path().join("cache")).unwrap().next().unwrap().unwrap().path();
+    let mut folders = std::fs::read_dir(all.path().join("cache")).unwrap().map(|entry| entry.unwrap().path());
+    let entry = folders.find(|folder| folder.join("seal").exists()).unwrap();
     assert_eq!(suitelab_formats::read_dataset(&entry).unwrap(), found);
 
     let stable = measure_one(&subject(&manifest(&["first", "last"]), &[("a.c", SOURCE)]), &Options::default()).unwrap();

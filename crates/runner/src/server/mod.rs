@@ -9,6 +9,7 @@ use serde::Serialize;
 use suitelab_model::{Error, Result};
 use tracing::info;
 
+use crate::region::Region;
 use crate::scratch::{end_with_this_process, no_scratch, scratch_folder};
 use crate::{Options, Subject, Test, batch};
 
@@ -88,8 +89,10 @@ pub(crate) struct Run {
     pub(crate) stderr_digest: u64,
     pub(crate) files_digest: u64,
     pub(crate) temporary_digest: u64,
-    /// Whether it ran in place, and used nothing but its streams and a small heap.
+    /// Whether it ran in place, and used nothing but its streams, its test's files and a small heap.
     pub(crate) is_simple: bool,
+    /// Whether it has learnt nothing from the system that can differ, so that another run would do the same.
+    pub(crate) is_determined: bool,
     /// The most memory that one of its processes had, if it was watched.
     pub(crate) peak_bytes: u64,
     /// Whether a project's runner would count it as skipped.
@@ -100,7 +103,7 @@ pub(crate) struct Run {
     pub(crate) stderr: Vec<u8>,
     /// What the watcher saw; without one, the files that the cell has left, if it has changed any.
     pub(crate) log: Vec<u8>,
-    pub(crate) shared: Vec<u8>,
+    pub(crate) shared: Region,
     /// All that its scratch folder held afterwards, if the batch is `whole`. A folder may be listed twice.
     pub(crate) entries: Vec<Entry>,
 }
@@ -142,6 +145,7 @@ impl Run {
             files_digest,
             temporary_digest,
             is_simple: true,
+            is_determined: false,
             peak_bytes,
             is_skipped: false,
             output,
@@ -179,6 +183,8 @@ pub(crate) struct Server<'a> {
     pub(crate) watched: bool,
     /// Whether /tmp is private, where the system allows that.
     pub(crate) isolated: bool,
+    /// Whether the program is known to have [no hidden source of chance](crate::chance). No run is determined otherwise.
+    pub(crate) has_no_hidden_chance: bool,
 }
 
 impl<'a> Server<'a> {
@@ -197,6 +203,7 @@ impl<'a> Server<'a> {
             lets_sanitizer_report: false,
             watched: false,
             isolated: options.private_tmp,
+            has_no_hidden_chance: false,
         }
     }
 
@@ -233,6 +240,9 @@ impl<'a> Server<'a> {
         match runs.filter(|runs| runs.len() == cells || ends_at_runaway(runs)) {
             Some(runs) => Ok(runs),
             // In place, a cell that writes out of bounds can damage the runtime that writes the reply.
+            None if self.in_place && !self.full && jobs.len() > 1 => {
+                Ok(jobs.chunks(1).map(|job| self.run(job)).collect::<Result<Vec<_>>>()?.concat())
+            }
             None if self.in_place => {
                 info!(
                     subject = self.subject.name,
@@ -250,42 +260,4 @@ impl<'a> Server<'a> {
 }
 
 #[cfg(all(test, target_arch = "x86_64"))]
-mod tests {
-    use super::*;
-    use crate::build_log::BuildLog;
-    use crate::builder::Builder;
-    use crate::compiler::Compilers;
-
-    #[test]
-    fn cells_share_a_process_until_one_makes_another_call_or_needs_other_files() {
-        let dir = tempfile::tempdir().unwrap();
-        let source = r#"#include <stdio.h>
-            #include <stdlib.h>
-            #include <unistd.h>
-            int main() {
-                int c = getchar();
-                printf("%d", getpid());
-                fflush(stdout);
-                if (c == 'a') abort();
-                if (c == 'd') dup(0);
-            }"#;
-        let tests = "{ stdin = 'x' }, { stdin = 'a' }, { stdin = 'd' }, { stdin = 'y' }, { inline_files.f = '' }";
-        std::fs::write(dir.path().join("a.c"), source).unwrap();
-        std::fs::write(dir.path().join("subject.toml"), format!("sources = ['a.c']\ntests = [{tests}]")).unwrap();
-        let subject = Subject::load(dir.path()).unwrap();
-        let compiler = Compilers::default().find(&subject).unwrap();
-        let log = BuildLog::default();
-        let mut builder = Builder::new(&subject, &compiler, &Options::default(), &log).unwrap();
-        let units = builder.units().unwrap();
-        let program = builder.plain(&units).unwrap();
-        let limits = Limits { steps: 1, output_bytes: 10_000, millis: 10_000, forks: 0, memory_bytes: 1 << 28 };
-        let job = |test| Job { test, limits, expected: &[], selectors: vec![0] };
-        let jobs: Vec<Job<'_>> = subject.tests.iter().map(job).collect();
-        let shares = |in_place| -> Vec<bool> {
-            let runs = Server::new(&program, &subject, &Options { in_place, ..Options::default() }).run(&jobs).unwrap();
-            runs.windows(2).map(|pair| pair[0].output == pair[1].output).collect()
-        };
-        assert_eq!(shares(true), [true, false, false, false]);
-        assert_eq!(shares(false), [false; 4]);
-    }
-}
+mod tests;

@@ -1,0 +1,101 @@
+//! Cells that share a process, against the kernel's own answers in a fork for each.
+
+#[allow(dead_code, reason = "no fault is seeded here")]
+mod fixture;
+
+use std::time::Duration;
+
+use fixture::{measure_one, subject};
+use suitelab_model::Seed;
+use suitelab_model::details::Outcome;
+use suitelab_runner::Options;
+
+/// Does what its arguments say, and prints all that it learns. Each mutant of `pick` makes it do other things.
+const CALLS: &str = r#"#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+static const char *PATHS[] = {"a", "./b", "sub/c", "empty", "missing", "sub", "a/b", "../missing", "sub/../a"};
+static char pages[40][4096], *heap;
+static unsigned pick(unsigned n, unsigned k) { return (n * 3 + k * 5 - 7) ^ (n >> 1 | k << 2) ^ (n > k) ^ (k <= 4); }
+static int deep(int n) { volatile char frame[4000]; int seen = frame[99]; frame[99] = 1; return n ? seen + deep(n - 1) : 0; }
+static long act(char call, unsigned n) {
+    int fd = n % 5 ? 2 + n % 5 : 0;
+    char *page = pages[n % 40], line[9] = "";
+    struct stat status;
+    FILE *file;
+    switch (call) {
+    case 'o': return open(PATHS[n % 9], n % 2 ? O_RDONLY : O_CLOEXEC);
+    case 'f': return (file = fopen(PATHS[n % 9], "r")) ? fgets(line, 9, file), fputs(line, stdout), n % 2 ? fclose(file) : ftell(file) : -1;
+    case 'r': return read(fd, page, n % 7) + 100 * page[0];
+    case 'R': return read(fd, (void *)8, 1);
+    case 's': return lseek(fd, (long)(n % 23) - 9, n % 3);
+    case 'S': return fstat(fd, &status) ? -1 : status.st_size * 1000 + status.st_mode % 1000;
+    case 'c': return fd ? close(fd) : isatty(3);
+    case 'g': return page[n % 4096]++;
+    case 'm': return heap = malloc(n % 4 * 100000 + 1), heap[n % 4 * 100000 / 2]++;
+    case 'F': return free(heap), heap = 0, 0;
+    case 'd': return deep(n % 60);
+    case 'e': return fprintf(stderr, "%u", n);
+    case 'x': return n % 11 ? 0 : *(volatile int *)0;
+    case 'l': return n % 13 ? 0 : fcntl(3, F_GETFD) + dup(0);
+    }
+}
+int main(int argc, char **argv) {
+    for (int i = 1; i < argc; i++) {
+        errno = 0;
+        long result = act(argv[i][0], pick(atoi(argv[i] + 1), i));
+        printf(" %ld/%d", result, result < 0 ? errno : 0);
+    }
+}
+"#;
+
+fn check_calls(compiler: &str) {
+    let (mut rng, calls) = (Seed::new(2018).rng(), b"oooffrrrRssScggmFdexl");
+    let mut manifest = "sources = ['a.c']\nfunctions = ['pick']\ncompiler = 'sh ./cc.sh'\n".to_owned();
+    for test in 0..30 {
+        let args = [(); 10].map(|()| format!("{}{}", calls[rng.below(calls.len())] as char, rng.below(100)));
+        // Neighbours have the same files, or others of the same names.
+        let text = "0123456789".repeat(1 + test / 3 % 2);
+        let files = format!("{{ a = '{text}', b = 'b{}', 'sub/c' = 'c', empty = '' }}", test / 3);
+        manifest += &format!("[[tests]]\nargs = {args:?}\nstdin = 'input {test}'\ninline_files = {files}\n");
+    }
+    let dir = subject(&manifest, &[("a.c", CALLS), ("cc.sh", compiler)]);
+    let mut forking = Options::default();
+    forking.in_place = false;
+    let [fast, plain] = [Options::default(), forking].map(|options| measure_one(&dir, &options).unwrap());
+    assert_eq!(fast.details.set_aside, []);
+    assert_eq!(fast.details.mutant_outcomes, plain.details.mutant_outcomes);
+    assert!(fast == plain);
+    for outcome in [Outcome::Same, Outcome::Different, Outcome::Crash] {
+        assert!(
+            fast.details.mutant_outcomes.iter().flatten().filter(|cell| **cell == outcome).count() > 20,
+            "{outcome:?}"
+        );
+    }
+}
+
+#[test]
+fn a_static_program_gets_the_kernels_answers() {
+    check_calls("exec ${CC:-cc} \"$@\"");
+}
+
+#[test]
+fn a_dynamic_program_gets_the_kernels_answers() {
+    check_calls("case \"$*\" in *-static*) exit 1;; esac\nexec ${CC:-cc} \"$@\"");
+}
+
+#[test]
+fn a_cell_that_waits_for_its_own_lock_is_timed_out() {
+    let source = "#include <pthread.h>\npthread_mutex_t lock;
+        int main(int argc, char **argv) { pthread_mutex_lock(&lock); if (argc > 1) pthread_mutex_lock(&lock); }";
+    let dir = subject("sources = ['a.c']\noperators = ['negation']\ntests = [{}]", &[("a.c", source)]);
+    for in_place in [true, false] {
+        let mut options = Options::default();
+        (options.in_place, options.spare_time) = (in_place, Duration::from_millis(200));
+        assert_eq!(measure_one(&dir, &options).unwrap().details.mutant_outcomes, [[Outcome::TimedOut]]);
+    }
+}
