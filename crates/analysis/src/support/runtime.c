@@ -96,7 +96,8 @@ struct sl_local {
     unsigned call; /* the list's oldest entry */
 };
 
-enum { SL_PAGE = 4096, SL_PAGES = 1 << 17, SL_READY_PAGES = 64, SL_SETS = 1 << 18, SL_LOCALS = 1 << 20, SL_RECENT = 1024 };
+enum { SL_PAGE = 4096, SL_PAGES = 1 << 17, SL_READY_PAGES = 64, SL_LOCALS = 1 << 20, SL_RECENT = 1024 };
+enum { SL_SET_BITS = 18, SL_SETS = 1 << SL_SET_BITS, SL_SLOT_BITS = (64 - SL_SET_BITS) / 2 };
 
 /* These are the process's own, under the lock. A fork may copy them in the middle of another thread's change, so an
  * entry is linked in only once it is whole. */
@@ -112,6 +113,8 @@ static struct __attribute__((aligned(4096))) {
     struct sl_local locals[SL_LOCALS];
     /* By address, the entry that was last used, so that a declaration in a loop needs no search. */
     unsigned recent[SL_RECENT];
+    /* Uses whose pairs are in the region already, each with the history that it met. */
+    uint64_t paired[SL_RECENT];
     /* The cells of the first pages, so that a small run needs no system call. */
     struct sl_cell ready[SL_READY_PAGES][SL_PAGE];
 } sl_tables;
@@ -185,17 +188,31 @@ static void sl_define(unsigned definition, const unsigned char *byte, unsigned l
     while (size) {
         unsigned long room = SL_PAGE - (uintptr_t)byte % SL_PAGE, count = size < room ? size : room, i;
         struct sl_cell *cell = sl_cell_at(byte, definition != 0);
+        /* The bytes of a variable mostly have one history, and so get one. */
+        unsigned last = 0, earlier = 0, set = 0;
         for (i = 0; cell && i < count; i++, cell++) {
-            if (is_new)
-                cell->overwritten = 0;
-            else if (cell->definition && cell->definition != definition)
-                cell->overwritten = sl_set_with(cell->overwritten, cell->definition);
-            cell->definition = definition;
-            if (definition) cell->value = byte[i];
+            struct sl_cell changed = *cell;
+            if (!is_new && (changed.definition != last || changed.overwritten != earlier)) {
+                last = changed.definition, earlier = changed.overwritten;
+                set = last && last != definition ? sl_set_with(earlier, last) : earlier;
+            }
+            changed.definition = definition, changed.overwritten = set;
+            if (definition) changed.value = byte[i];
+            *cell = changed;
         }
         byte += count;
         size -= count;
     }
+}
+
+static void sl_pairs(unsigned use, unsigned definition, unsigned set) {
+    const uint64_t all = ((uint64_t)use << SL_SLOT_BITS | definition) << SL_SET_BITS | set;
+    const int is_exact = !((use | definition) >> SL_SLOT_BITS);
+    uint64_t *const paired = &sl_tables.paired[(all * 0x9e3779b97f4a7c15UL >> 40) % SL_RECENT];
+    if (*paired == all && is_exact) return;
+    sl_pair(definition, use, 0);
+    for (; set; set = sl_sets[set].parent) sl_pair(sl_sets[set].definition, use, 1);
+    if (is_exact) *paired = all;
 }
 
 /* Each run of bytes with one history, such as a field of a structure, makes its own pairs. */
@@ -210,9 +227,7 @@ static void sl_use(unsigned use, const unsigned char *byte, unsigned long size) 
             byte++;
             cell = (uintptr_t)byte % SL_PAGE == 0 ? sl_cell_at(byte, 0) : cell ? cell + 1 : 0;
         } while (byte < end && (cell ? cell->definition == definition && cell->overwritten == set : !definition));
-        if (!definition || !intact) continue;
-        sl_pair(definition, use, 0);
-        for (; set; set = sl_sets[set].parent) sl_pair(sl_sets[set].definition, use, 1);
+        if (definition && intact) sl_pairs(use, definition, set);
     }
 }
 
@@ -228,7 +243,10 @@ static int sl_sign(const void *address, unsigned long size, int kind) {
         long double ld;
     } as;
     int64_t integer;
-    memcpy(&as, address, size);
+    /* A copy of a known size needs no call. */
+    if (size == 4) memcpy(&as, address, 4);
+    else if (size == 8) memcpy(&as, address, 8);
+    else memcpy(&as, address, size);
     if (kind == 3) {
         long double real = size == sizeof(float) ? as.f : size == sizeof(double) ? as.d : as.ld;
         return real != real ? -1 : (real > 0) + (real >= 0);

@@ -10,6 +10,8 @@ const NAME_START: u64 = 96;
 const REGION_START: u64 = 4096;
 /// In the region, this marks a mutant at whose site the original is to wait.
 pub(super) const WANTED: u8 = 2;
+/// The original rewinds its files below this number after each copy.
+pub(super) const OPEN_FILES: u32 = 16;
 
 /// The words at the file's start.
 #[derive(Clone, Copy)]

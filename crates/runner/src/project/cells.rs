@@ -95,7 +95,9 @@ impl Cells<'_> {
         self.room.cell.choose(&self.launch.choice)?;
         let mut reply = self.start(&self.launch.step, false)?;
         while let (None, Some(process)) = (reply.ending, reply.waiting) {
-            if self.room.is_unchanged()? && self.room.holds_nothing_shared(process)? {
+            if self.room.is_unchanged()?
+                && let Some(files) = self.room.files_in_reading(process)?
+            {
                 let first = self.room.cell.get(Field::First)? as u32 + 1;
                 let site = first..first + self.room.cell.get(Field::Count)? as u32;
                 let mut mutants: Vec<u32> = pending.range(site).copied().collect();
@@ -104,7 +106,7 @@ impl Cells<'_> {
                     mutants.insert(0, NO_MUTANT);
                 }
                 for mutant in mutants {
-                    let (run, is_waiting) = self.copy(mutant)?;
+                    let (run, is_waiting) = self.copy(mutant, files > 0)?;
                     let is_faithful = mutant != NO_MUTANT || run.as_ref().is_some_and(Run::passes);
                     done.extend(run.filter(|_| pending.remove(&mutant)).map(|run| (mutant, run)));
                     if !is_waiting {
@@ -121,16 +123,20 @@ impl Cells<'_> {
     }
 
     /// Runs a copy of the waiting original as a mutant. Also returns whether the original still waits.
-    fn copy(&mut self, mutant: u32) -> io::Result<(Option<Run>, bool)> {
+    fn copy(&mut self, mutant: u32, reads_files: bool) -> io::Result<(Option<Run>, bool)> {
         let (steps, printed) = (self.room.cell.get(Field::Steps)?, self.room.output_bytes()?);
         let other_steps = self.room.cell.get(Field::OtherSteps)?;
         self.room.cell.set(Field::Mutant, mutant.into())?;
-        let reply = self.room.keeper.order(Order::Split, self.job.limits)?;
+        let mut reply = self.room.keeper.order(Order::Split, self.job.limits)?;
         let run = reply.ending.map(|_| self.finish(&reply, &self.referee)).transpose()?;
         self.room.cell.set(Field::Steps, steps)?;
         self.room.cell.set(Field::OtherSteps, other_steps)?;
         self.room.cell.set(Field::OverSteps, 0)?;
         self.room.cut_output(printed)?;
+        // A file that is put back is a new one, and the original would go on reading what the copy has changed.
+        if reads_files && !self.room.is_unchanged()? {
+            reply = self.room.keeper.order(Order::Stop, self.job.limits)?;
+        }
         self.room.put_back()?;
         Ok((run, reply.waiting.is_some()))
     }

@@ -7,7 +7,7 @@ use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::cell_file::CellFile;
+use super::cell_file::{CellFile, OPEN_FILES};
 use super::keeper::Keeper;
 use super::layer::Layer;
 use super::notices::{CHANGES, Notices};
@@ -132,16 +132,32 @@ impl Room {
         self.output.set_len(bytes)
     }
 
-    /// Whether a copy of a process would share nothing with it that either can change, but the output and the cell.
-    pub(super) fn holds_nothing_shared(&self, process: u64) -> io::Result<bool> {
+    /// How many files a process has open for reading, unless a copy of it would share anything else with it that either
+    /// can change, beside the output and the cell.
+    pub(super) fn files_in_reading(&self, process: u64) -> io::Result<Option<usize>> {
         let about = PathBuf::from(format!("/proc/{process}"));
         let own = self.output.metadata()?.ino();
-        let is_output = |fd: &str| about.join("fd").join(fd).metadata().is_ok_and(|file| file.ino() == own);
+        let is_output = |fd: u32| about.join(format!("fd/{fd}")).metadata().is_ok_and(|file| file.ino() == own);
         let is_shared = |line: &str| line.contains("w-s ") && !line.ends_with(&format!("{OWN}/cell"));
-        Ok(fs::read_dir(about.join("fd")).is_ok_and(|open| open.count() == 3)
-            && fs::read_link(about.join("fd/0")).is_ok_and(|input| input == Path::new("/dev/null"))
-            && ["1", "2"].into_iter().all(is_output)
+        let Ok(open) = fs::read_dir(about.join("fd")) else { return Ok(None) };
+        let open = open.flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+        let has_no_input = fs::read_link(about.join("fd/0")).is_ok_and(|input| input == Path::new("/dev/null"));
+        let files: Vec<u32> = open.filter(|&fd| fd > 2 || (fd == 0 && !has_no_input)).collect();
+        let is_private = files.iter().all(|&fd| fd < OPEN_FILES && is_only_read(&about, fd))
+            && [1, 2].into_iter().all(is_output)
             && fs::read(about.join("timers")).unwrap_or_default().is_empty()
-            && fs::read(about.join("maps")).is_ok_and(|maps| !String::from_utf8_lossy(&maps).lines().any(is_shared)))
+            && fs::read(about.join("maps")).is_ok_and(|maps| !String::from_utf8_lossy(&maps).lines().any(is_shared));
+        Ok(is_private.then_some(files.len()))
     }
+}
+
+/// Whether a process has an ordinary file open under this number, for reading and without a lock.
+fn is_only_read(about: &Path, fd: u32) -> bool {
+    let (link, state) = (about.join(format!("fd/{fd}")), fs::read_to_string(about.join(format!("fdinfo/{fd}"))));
+    let state = state.unwrap_or_default();
+    let flags = state.lines().find_map(|line| i32::from_str_radix(line.strip_prefix("flags:")?.trim(), 8).ok());
+    flags.is_some_and(|flags| flags & libc::O_ACCMODE == libc::O_RDONLY)
+        && !state.contains("lock:")
+        && link.metadata().is_ok_and(|file| file.is_file())
+        && fs::read_link(link).is_ok_and(|path| !path.starts_with("/proc") && !path.starts_with("/sys"))
 }

@@ -9,7 +9,7 @@ use crate::*;
 
 /// A project whose one program runs the body that its argument names.
 fn project(library: &str, bodies: &[(&str, &str)], more: &str) -> TempDir {
-    let headers = "assert pthread signal stdio stdlib string sys/mman sys/random sys/shm sys/wait unistd netinet/in";
+    let headers = "assert fcntl pthread signal stdio stdlib string sys/file sys/mman sys/random sys/shm sys/wait unistd netinet/in";
     let mut source: String = headers.split(' ').map(|header| format!("#include <{header}.h>\n")).collect();
     source += "#include \"lib.c\"\nint main(int count, char **words) {\n";
     let mut manifest = "[project]\nbuild = 'cc test.c -pthread -o test'\n".to_owned();
@@ -78,6 +78,17 @@ fn each_kill_has_its_reason() {
 fn no_cell_sees_what_another_has_done() {
     let bodies = [
         ("offset", "FILE *f = fopen(\"data\", \"r\"); twice(1); return getc(f) != '3';"),
+        ("input", "freopen(\"data\", \"r\", stdin); twice(1); return getchar() != '3';"),
+        (
+            "flags",
+            "int f = open(\"data\", 0); twice(1); return fcntl(f, F_GETFL) & O_NONBLOCK || fcntl(f, F_SETFL, O_NONBLOCK);",
+        ),
+        (
+            "locks",
+            "int f = open(\"data\", 0), g = open(\"data\", 0); twice(1); return flock(g, 6) || flock(g, 8) || flock(f, 6);",
+        ),
+        ("locked", "int f = open(\"data\", 0); flock(f, 6); twice(1); is_odd(1); return !flock(open(\"data\", 0), 6);"),
+        ("rewritten", "FILE *f = fopen(\"data\", \"r\"); twice(1); return getc(f) != '3' || truncate(\"data\", 0);"),
         ("pid", "long own = getpid(); twice(1); return own != getpid();"),
         ("mapped", "int *n = mmap(0, 4, 3, MAP_SHARED | MAP_ANONYMOUS, -1, 0); twice(1); return ++*n != 1;"),
         ("written", "fclose(fopen(\"mark\", \"w\")); twice(1); return remove(\"mark\") != 0;"),
@@ -110,7 +121,8 @@ fn a_program_starts_once_for_many_mutants() {
     assert!(succeeds(outside.path(), "mkfifo pipe"));
     let path = outside.path().join("pipe");
     let mut pipe = fs::File::options().read(true).write(true).open(&path).unwrap();
-    let body = format!("FILE *f = fopen({path:?}, \"r\"); setbuf(f, 0); getc(f); fclose(f); twice(1); is_odd(1);");
+    let rest = "fopen(\"data\", \"r\"); twice(1); is_odd(1);";
+    let body = format!("FILE *f = fopen({path:?}, \"r\"); setbuf(f, 0); getc(f); fclose(f); {rest}");
     let dir = project(LIBRARY, &[("counted", &body)], &format!("env.PIPE = {path:?}"));
     let mut starts = |is_split| {
         let (mut options, mut bytes) = (Options::default(), [0; 1000]);

@@ -1,7 +1,7 @@
 /* The file that suitelab, the keeper and every process of a test share. project/cell_file.rs holds the other end. */
 #include <stdint.h>
 
-enum { NAME_BYTES = 4000, REGION_START = 4096, REACHED = 1, WANTED = 2 };
+enum { NAME_BYTES = 4000, REGION_START = 4096, REACHED = 1, WANTED = 2, OPEN_FILES = 16 };
 /* Which cases a program of Unity or cmocka runs. */
 enum { ALL_CASES, NO_CASE, NAMED_CASE };
 

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
@@ -59,13 +60,45 @@ static int can_be_copied(long self) {
     return !syscall(SYS_getitimer, ITIMER_REAL, &alarm) && !alarm.it_value.tv_sec && !alarm.it_value.tv_usec;
 }
 
+/* What a copy shares with the original of a file that is open for reading. */
+struct Position { long offset, flags; };
+
+static void note_positions(struct Position *positions) {
+    int fd;
+    for (fd = 0; fd < OPEN_FILES; fd++) {
+        positions[fd].flags = syscall(SYS_fcntl, fd, F_GETFL);
+        const int is_read = positions[fd].flags >= 0 && (positions[fd].flags & O_ACCMODE) == O_RDONLY;
+        positions[fd].offset = is_read ? syscall(SYS_lseek, fd, 0L, SEEK_CUR) : -1;
+    }
+}
+
+/* No copy is made of an original that holds a lock. */
+static void rewind_files(const struct Position *positions) {
+    enum { SET_LOCK_OF_OPEN_FILE = 37 };
+    const struct flock none = {.l_type = F_UNLCK};
+    int fd;
+    for (fd = 0; fd < OPEN_FILES; fd++) {
+        if (positions[fd].offset < 0) continue;
+        syscall(SYS_lseek, fd, positions[fd].offset, SEEK_SET);
+        syscall(SYS_fcntl, fd, F_SETFL, positions[fd].flags);
+        syscall(SYS_fcntl, fd, SET_LOCK_OF_OPEN_FILE, &none);
+        syscall(SYS_flock, fd, LOCK_UN);
+    }
+}
+
 /* Stops, and each time that the keeper wakes it with a mutant, leaves a copy to go on as that mutant.
  * The copy keeps the C library's record of the thread's id, by which it knows the locks that it holds. */
 static void split(long self, unsigned first, unsigned count) {
     enum { SAME_PARENT = 0x8000 };
     volatile struct Cell *const cell = __sl_cell;
+    struct Position positions[OPEN_FILES];
+    int has_copied;
     cell->first = first, cell->count = count;
-    while (syscall(SYS_kill, self, SIGSTOP), cell->mutant) {
+    for (has_copied = 0;; has_copied = 1) {
+        syscall(SYS_kill, self, SIGSTOP);
+        if (has_copied) rewind_files(positions);
+        if (!cell->mutant) break;
+        if (!has_copied) note_positions(positions);
         const long copy = syscall(SYS_clone, SAME_PARENT | SIGCHLD, 0L, 0L, 0L, 0L);
         if (!copy) {
             __sl_mutant = cell->mutant;
