@@ -24,6 +24,10 @@ const ZERO_LOCALS: &str = "-ftrivial-auto-var-init=zero";
 const STATIC_FLAGS: [&str; 2] =
     ["-static", "-Wl,--eh-frame-hdr,--wrap=__register_frame_info,--wrap=__deregister_frame_info,--gc-sections,-s"];
 
+/// The server's hot loops are in the C library, whose copies are faster than those that gcc writes out. A cell may
+/// overwrite the stack's canary, which the server then restores.
+const SERVER_FLAGS: [&str; 3] = ["-Og", "-fno-builtin-memcpy", "-fno-stack-protector"];
+
 /// Among a source's own flags, this makes C++ of a `.c` file.
 pub(crate) const AS_CPP: &str = "-xc++";
 
@@ -143,9 +147,7 @@ impl Compiler {
             let macros = transcript(&self.log, self.command().args(["-dM", "-E", "-x", "c", "/dev/null"]))?;
             let standard = macros.lines().find_map(|line| line.strip_prefix("#define __STDC_VERSION__ "));
             let defaults_to_c23 = standard.is_some_and(|date| date > "201710L");
-            // The server's hot loops are in the C library, whose copies are faster than those that gcc writes out.
-            let server =
-                self.compile_support(RUNTIME, &["-Og", "-fno-builtin-memcpy"], &folder.path().join("server"))?;
+            let server = self.compile_support(RUNTIME, &SERVER_FLAGS, &folder.path().join("server"))?;
             let probes = self.compile_support(Probes::RUNTIME, &["-O1"], &folder.path().join("probes"))?;
             Ok(Kit { compile_flags, fast_link_flags, defaults_to_c23, server, probes, _folder: folder })
         };

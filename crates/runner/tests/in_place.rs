@@ -99,3 +99,20 @@ fn a_cell_that_waits_for_its_own_lock_is_timed_out() {
         assert_eq!(measure_one(&dir, &options).unwrap().details.mutant_outcomes, [[Outcome::TimedOut]]);
     }
 }
+
+/// The runtime's variables lie just before the subject's.
+#[test]
+fn a_read_before_an_array_finds_the_same_in_every_batch() {
+    let source = r#"#include <stdio.h>
+        static long array[1];
+        int main(int argc, char **argv) {
+            for (long *at = array - 24; at < array; at++) printf("%lx ", *at & 0xfff);
+        }"#;
+    let outputs = |tests: &str, in_place| {
+        let mut options = Options::default();
+        options.in_place = in_place;
+        let dir = subject(&format!("sources = ['a.c']\nmutants.sample = 0\ntests = [{tests}]"), &[("a.c", source)]);
+        measure_one(&dir, &options).map(|dataset| dataset.attributes["output"][0].clone()).unwrap()
+    };
+    assert_eq!(outputs("{}", true), outputs("{}, {}, {}", false));
+}

@@ -6,14 +6,22 @@ enum { REPLY_BYTES = 1 << 20 };
  * then crashes, as it does in a plain build. */
 static const uintptr_t IN_PLACE_AT = 0x300000000000 & UINTPTR_MAX;
 /* They are close together, because a fork copies the tables that lead to each. */
+#define HEAD_AT (IN_PLACE_AT + (256 << 10))
 #define REPLY_AT (IN_PLACE_AT + (512 << 10))
 #define SNAPSHOT_AT (IN_PLACE_AT + (2 << 20))
 #define SHARED_AT (IN_PLACE_AT + (8 << 20))
 #define BATCH_AT (IN_PLACE_AT + (512 << 20))
 
-static struct {
-    u64 full, whole, in_place, moved, sanitized, lets_sanitizer_report, watched, isolated, may_determine, shared_bytes, cells;
-} batch;
+/* A cell that reads beside an array must find the same in every batch, so these are no variables of the runtime. */
+static struct Batch {
+    u64 full, whole, in_place, moved, sanitized, lets_sanitizer_report, watched, isolated, may_determine;
+    u64 shared_bytes, cells;
+    /* The contents of all the batch's files, each once. All before it is the head that the engine sends. */
+    const char *contents;
+    /* Counting from what the server has mapped gives a cell the same room in every build and every batch. */
+    u64 server_bytes, server_data_bytes;
+} *batch;
+enum { HEAD_BYTES = offsetof(struct Batch, contents) };
 
 /* Cells are numbered through the whole batch. A test has those from `first_cell` up to `end_cell`. */
 struct Test {

@@ -71,7 +71,7 @@ EXPORT void __sl_step(void) {
 
 /* The sanitizers call these before they write a report, which is slow and seldom read. */
 EXPORT void __asan_on_error(void) {
-    if (batch.lets_sanitizer_report) return;
+    if (batch->lets_sanitizer_report) return;
     progress->sanitized = 1;
     SYS(exit_group, 0);
 }
@@ -118,7 +118,7 @@ static void start_subject(void) {
  * If it `sends` them, it also clears them for the next cell. */
 static u64 find_marked_words(int sends) {
     u64 *const region = (u64 *)__sl_shared, count = 0;
-    for (u64 *line = region, *const end = region + (batch.shared_bytes + 7) / 8; line < end; line += 8) {
+    for (u64 *line = region, *const end = region + (batch->shared_bytes + 7) / 8; line < end; line += 8) {
         if (!(line[0] | line[1] | line[2] | line[3] | line[4] | line[5] | line[6] | line[7])) continue;
         for (u64 *word = line; word < line + 8; word++) {
             const u64 entry[2] = {(u64)(word - region), *word};
@@ -139,13 +139,13 @@ static struct Record describe_cell(const struct Test *test, u64 ending, u64 code
     struct Record record = {ending, code, progress->steps, progress->millis, progress->forks};
     record.is_simple = progress->is_simple;
     record.is_determined = progress->is_determined;
-    record.marked_words = batch.full ? find_marked_words(0) : 0;
+    record.marked_words = batch->full ? find_marked_words(0) : 0;
     record.error_bytes = error_bytes < SHOWN_ERROR_BYTES ? error_bytes : SHOWN_ERROR_BYTES;
     record.peak_bytes = watch->peak_bytes;
     record.log_bytes = watch->log_size;
     if (ending <= SIGNALED) {
         record.output_bytes = output_bytes;
-        if (batch.whole) record.error_bytes = error_bytes;
+        if (batch->whole) record.error_bytes = error_bytes;
         record.matches = output_bytes == test->expected.size && output_equals(test->expected);
         record.stderr_digest = digest_stream(2, error_bytes);
     }
@@ -153,13 +153,13 @@ static struct Record describe_cell(const struct Test *test, u64 ending, u64 code
 }
 
 /* A full batch has the original's cells. A runaway there is slow, so the engine decides whether to go on. */
-static int ends_batch(const struct Record *record) { return batch.full && record->ending > SIGNALED; }
+static int ends_batch(const struct Record *record) { return batch->full && record->ending > SIGNALED; }
 
 /* Replies for the current cell and moves on to the next. */
 static void finish_cell(const struct Record *record) {
     const u64 done = progress->cells_done + 1;
     add_reply(record, sizeof *record);
-    if (batch.full) {
+    if (batch->full) {
         reply_with_stream(1, record->output_bytes);
         reply_with_stream(2, record->error_bytes);
         add_reply(watch->log, record->log_bytes);

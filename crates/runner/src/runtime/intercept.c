@@ -152,8 +152,8 @@ static int start_intercepting(const struct Test *test) {
         return 0;
     }
     SYS(sigaltstack, &stack, NULL);
-    emulation->streams = streams, emulation->test = test, emulation->contents = contents;
-    if (batch.may_determine && interceptor->has_fixed_addresses) guard_clock(1);
+    emulation->streams = streams, emulation->test = test, emulation->contents = batch->contents;
+    if (batch->may_determine && interceptor->has_fixed_addresses) guard_clock(1);
     take_snapshot(&emulation->memory);
     return 1;
 }
@@ -170,7 +170,7 @@ static void end_process(void) {
 /* Whether there is a next cell, and it needs the process as the current one does. */
 static int may_go_on(const struct Test *test) {
     const u64 cell = progress->cells_done + 1;
-    if (cell < test->end_cell || cell == batch.cells) return cell < batch.cells;
+    if (cell < test->end_cell || cell == batch->cells) return cell < batch->cells;
     struct Test next = *test;
     seek_test(&next, cell);
     return are_equal(next.folder, test->folder) && next.memory_limit == test->memory_limit;
@@ -189,7 +189,7 @@ static void begin_next_test(struct Test *test) {
 /* Only the server can empty the reply. */
 static int fits_reply(const struct Record *record) {
     const u64 attached = record->output_bytes + record->error_bytes + record->marked_words * 2 * sizeof(u64);
-    return reply->size + sizeof *record + (batch.full ? attached : 0) <= REPLY_BYTES;
+    return reply->size + sizeof *record + (batch->full ? attached : 0) <= REPLY_BYTES;
 }
 
 /* Runs cells until one of them ends the process. The server finishes that one. Returns if the kernel cannot intercept. */

@@ -25,17 +25,3 @@ static u64 status_bytes(long pid, const char *line) {
     const char *found = strstr(read_text(proc_path(path, pid, "status"), text, sizeof text), line);
     return found ? strtoull(found + strlen(line), 0, 10) << 10 : 0;
 }
-
-/* Counting from what the server has mapped gives a cell the same room in every build and every batch. */
-static struct { u64 mapped, data; } server_memory;
-
-static void note_server_memory(void) {
-    server_memory.mapped = status_bytes(SYS(getpid, 0), "VmSize:");
-    server_memory.data = status_bytes(SYS(getpid, 0), "VmData:");
-}
-
-/* AddressSanitizer's heap is address space that it has reserved already, which only the limit on data sees. */
-static void limit_memory(u64 bytes, int is_sanitized) {
-    set_limit(RLIMIT_AS, server_memory.mapped + bytes);
-    if (is_sanitized) set_limit(RLIMIT_DATA, server_memory.data + bytes);
-}

@@ -6,8 +6,8 @@
 enum { MAX_REGIONS = 128, MAX_RESTORED_BYTES = 4 << 20, MAX_MAPPINGS = 16, SHALLOW_STACK_BYTES = 64 << 10 };
 /* Protecting a page and opening it again costs about as much as this many comparisons. */
 enum { CELLS_BETWEEN_SWEEPS = 64, FIRST_SWEEP = 8 };
-/* A page is CHANGED if some cell has changed it since the last sweep. The kernel itself writes to a PINNED one. */
-enum { UNCHANGED, CHANGED, PROTECTED, PINNED };
+/* A page is CHANGED if some cell has changed it since the last sweep. */
+enum { UNCHANGED, CHANGED, PROTECTED };
 
 struct Range { char *start; size_t size; };
 /* A writable one has pages in the snapshot, from `first_page` on. */
@@ -38,7 +38,6 @@ struct Memory {
 
 /* The start and the end of the coverage probes' tables, which are zero before a cell. */
 EXPORT char *__sl_sparse[2] __attribute__((weak));
-extern const long sequence_offset __asm__("__rseq_offset") __attribute__((weak));
 
 /* Unlike the C library's, it leaves `errno` alone, which is the cell's. An error is a negative result. */
 static long call_kernel(long number, const long arguments[6]) {
@@ -105,16 +104,12 @@ static void note_open(struct Memory *memory, const struct Region *region, size_t
 /* Makes the present state the one to restore. It writes only the pages that differ, since the first write to a page
  * after a fork is a fault. */
 static void take_snapshot(struct Memory *memory) {
-    char *thread;
-    __asm__("mov %%fs:0, %0" : "=r"(thread));
-    /* The kernel notes there on which processor the thread runs. */
-    const uintptr_t pinned = (uintptr_t)thread + (&sequence_offset ? sequence_offset : 0);
     memory->open_count = 0;
     for (const struct Region *region = memory->regions; region < memory->regions + memory->region_count; region++) {
         for (size_t i = 0; i < pages_of(region); i++) {
             char *live = region->start + i * PAGE, *saved = memory->snapshot + (region->first_page + i) * PAGE;
             if (memcmp(live, saved, PAGE)) memcpy(saved, live, PAGE);
-            memory->pages[region->first_page + i] = (uintptr_t)live / PAGE == pinned / PAGE ? PINNED : UNCHANGED;
+            memory->pages[region->first_page + i] = UNCHANGED;
             note_open(memory, region, i);
         }
     }
@@ -132,8 +127,7 @@ static void change_pages(struct Memory *memory, int from, int to) {
             while (end < pages_of(region) && pages[end] == from) pages[end++] = to;
             if (end == start || (from != PROTECTED && to != PROTECTED)) continue;
             const int protection = to == PROTECTED ? region->protection & ~PROT_WRITE : region->protection;
-            if (on_range(SYS_mprotect, region->start + start * PAGE, (end - start) * PAGE, protection))
-                memset(pages + start, PINNED, end - start);
+            MUST(mprotect, region->start + start * PAGE, (end - start) * PAGE, (long)protection);
         }
         for (size_t i = 0; i < pages_of(region); i++) note_open(memory, region, i);
     }
@@ -192,7 +186,7 @@ static void restore_memory(struct Memory *memory) {
         const char *const saved = memory->snapshot + page->number * PAGE;
         if (!memcmp(page->live, saved, PAGE)) continue;
         memcpy(page->live, saved, PAGE);
-        if (memory->pages[page->number] == UNCHANGED) memory->pages[page->number] = CHANGED;
+        memory->pages[page->number] = CHANGED;
     }
     if (__sl_sparse) MUST(madvise, __sl_sparse[0], __sl_sparse[1] - __sl_sparse[0], MADV_DONTNEED);
     if (!memory->deep_stack_is_protected)

@@ -3,11 +3,11 @@
 /// Its source, which is valid as C and as C++.
 pub(crate) const RUNTIME: &str = concat!(
     include_str!("base.c"),
+    include_str!("batch.c"),
     include_str!("scratch.c"),
     include_str!("limits.c"),
     include_str!("processes.c"),
     include_str!("isolation.c"),
-    include_str!("batch.c"),
     include_str!("streams.c"),
     include_str!("files_left.c"),
     include_str!("watch.c"),

@@ -4,9 +4,6 @@
 static const char WORK[] = "suitelab-run";
 static const struct timespec EPOCH[2] = {{0, 0}, {0, 0}};
 
-/* The contents of all the batch's files, each once. */
-static const char *contents;
-
 /* One of a test's files. Folders come first, and their names end in `/`. */
 struct File { struct Bytes name, content; u64 mode; };
 
@@ -56,7 +53,7 @@ static u64 digest_entry(int folder, const char *name, const struct stat *status,
 static u64 digest_layout(const char *files) {
     u64 sum = 0;
     for (u64 left = next_number(&files); left; left--) {
-        const struct File file = next_file(&files, contents);
+        const struct File file = next_file(&files, batch->contents);
         if (strncmp(file.name.data, WORK, sizeof WORK - 1) || file.name.data[sizeof WORK - 1] != '/') continue;
         u64 path = 0;
         for (const char *step = file.name.data; *step; step += *step == '/') {
@@ -142,7 +139,7 @@ static void lay_out_files(const char *files) {
     empty_scratch(NULL);
     const char *cursor = files;
     for (u64 left = next_number(&cursor); left; left--) {
-        const struct File file = next_file(&cursor, contents);
+        const struct File file = next_file(&cursor, batch->contents);
         if (S_ISDIR(file.mode)) {
             SYS(mkdirat, AT_FDCWD, file.name.data, file.mode & 0777);
             continue;
@@ -157,7 +154,7 @@ static void lay_out_files(const char *files) {
         SYS(close, fd);
     }
     for (u64 left = next_number(&files); left; left--)
-        MUST(utimensat, AT_FDCWD, next_file(&files, contents).name.data, EPOCH, AT_SYMLINK_NOFOLLOW);
+        MUST(utimensat, AT_FDCWD, next_file(&files, batch->contents).name.data, EPOCH, AT_SYMLINK_NOFOLLOW);
 }
 
 /* A write through `mmap` to a file in memory shows only as an access. */
@@ -171,7 +168,7 @@ static int is_unchanged_by_access(const struct File *file) {
 
 static int files_are_intact(const char *files) {
     for (u64 left = next_number(&files); left; left--) {
-        const struct File file = next_file(&files, contents);
+        const struct File file = next_file(&files, batch->contents);
         struct stat status;
         if (SYS(newfstatat, AT_FDCWD, file.name.data, &status, AT_SYMLINK_NOFOLLOW)) return 0;
         if (status.st_mtime || (status.st_mode & (S_IFMT | 0777)) != file.mode) return 0;

@@ -14,8 +14,8 @@ static u64 awaited_signals(void) {
 /* The cell that a child has come to. A child can overwrite the count, so the server relies on it only in place,
  * and gives up on one that cannot be true. The engine then runs the batch with a fork for each cell. */
 static u64 current_cell(u64 first_cell) {
-    const u64 cell = batch.in_place ? progress->cells_done : first_cell;
-    if (cell < first_cell || cell >= batch.cells) _exit(1);
+    const u64 cell = batch->in_place ? progress->cells_done : first_cell;
+    if (cell < first_cell || cell >= batch->cells) _exit(1);
     return cell;
 }
 
@@ -60,22 +60,22 @@ static int await_child(long pid, struct Test *test, u64 first_cell) {
     /* Only a child that has run cells in place can have laid out other files. */
     if (cell == first_cell) progress->laid_out = test->files;
     const struct Bytes laid_out = progress->laid_out;
-    if (laid_out.size && (batch.whole || !files_are_intact(laid_out.data))) {
-        const struct Census census = {test->unsteady_files, batch.full && !batch.watched ? log_file_left : NULL,
-                                      batch.whole ? send_entry : NULL, 0};
+    if (laid_out.size && (batch->whole || !files_are_intact(laid_out.data))) {
+        const struct Census census = {test->unsteady_files, batch->full && !batch->watched ? log_file_left : NULL,
+                                      batch->whole ? send_entry : NULL, 0};
         written = empty_scratch(&census);
         written.work -= digest_layout(laid_out.data);
         progress->laid_out.size = 0;
     }
-    if (batch.whole) end_entries();
+    if (batch->whole) end_entries();
     /* The cell may have switched these to appending. */
     for (int fd = 1; fd <= 2; fd++) MUST(fcntl, fd, F_SETFL, 0);
     /* Only a cell that runs in place adds to the reply or has emulated streams, whatever another has overwritten. */
-    if (batch.in_place) reply->size = progress->replied[cell % 2];
+    if (batch->in_place) reply->size = progress->replied[cell % 2];
     else streams->are_emulated = 0;
     /* A stop that came too late for its cell must not count against the next. */
     if (cell != first_cell && (progress->cells_started == cell || (stopped && timed_cell != cell))) {
-        if (batch.full) memset(__sl_shared, 0, batch.shared_bytes);
+        if (batch->full) memset(__sl_shared, 0, batch->shared_bytes);
         return 1;
     }
     struct Record record = WIFSIGNALED(status) ? describe_cell(test, stopped ? reason : SIGNALED, WTERMSIG(status))
@@ -93,8 +93,10 @@ static void run_cells(struct Test *test) {
     for (int fd = REPLY_FD; fd <= SIGNALS_FD; fd++) SYS(close, fd);
     SYS(chdir, test->folder.data);
     SYS(getcwd, home_variable + sizeof "HOME", PATH_BYTES - sizeof "HOME");
-    if (batch.watched) watch_cell(test);
-    limit_memory(test->memory_limit, batch.sanitized);
+    if (batch->watched) watch_cell(test);
+    set_limit(RLIMIT_AS, batch->server_bytes + test->memory_limit);
+    /* AddressSanitizer's heap is address space that it has reserved already, which only the limit on data sees. */
+    if (batch->sanitized) set_limit(RLIMIT_DATA, batch->server_data_bytes + test->memory_limit);
     SYS(rt_sigprocmask, SIG_SETMASK, &no_signals, NULL, sizeof no_signals);
     run_in_place(test);
     char *const top = begin_cell(test);
@@ -107,7 +109,7 @@ static void run_batch(const char *tests) {
     struct Test test = {0};
     const char *opened = NULL;
     test.next = tests;
-    while (progress->cells_done < batch.cells) {
+    while (progress->cells_done < batch->cells) {
         seek_test(&test, progress->cells_done);
         if (opened != test.next) open_streams(&test);
         opened = test.next;
@@ -150,22 +152,23 @@ static void close_iostreams(void) { flush_iostreams(&unlimited); }
 static void before_libraries(int argc, char **argv, char **envp) {
     (void)argc, (void)argv, (void)envp;
     map_interceptor();
-    MUST(pread64, 0, &batch, sizeof batch, 0L);
-    __sl_shared = (unsigned char *)map(0, batch.shared_bytes + 1, MAP_PRIVATE | MAP_ANONYMOUS, -1);
+    batch = (struct Batch *)map(HEAD_AT, sizeof *batch, MAP_PRIVATE | MAP_ANONYMOUS, -1);
+    MUST(pread64, 0, batch, (long)HEAD_BYTES, 0L);
+    __sl_shared = (unsigned char *)map(0, batch->shared_bytes + 1, MAP_PRIVATE | MAP_ANONYMOUS, -1);
 }
 __attribute__((section(".preinit_array"), used)) static Initializer first_of_all = before_libraries;
 
 static void serve(int argc, char **argv, char **envp) {
     (void)argc, (void)envp;
     /* Older sanitizers fail at random on the addresses of newer kernels. */
-    if (!batch.moved || batch.sanitized) fix_addresses(argv);
+    if (!batch->moved || batch->sanitized) fix_addresses(argv);
     reset_process();
     /* It is read-only, so that it is not among the memory to restore. */
     const void *mapped = mmap((void *)BATCH_AT, MUST(lseek, 0, 0L, SEEK_END), PROT_READ, MAP_PRIVATE, 0, 0);
-    const char *tests = (const char *)must((long)mapped, "mmap") + sizeof batch;
+    const char *tests = (const char *)must((long)mapped, "mmap") + HEAD_BYTES;
     const struct Bytes places = next_bytes(&tests);
-    contents = next_bytes(&tests).data;
-    if (batch.isolated) isolate(places.data);
+    batch->contents = next_bytes(&tests).data;
+    if (batch->isolated) isolate(places.data);
     MUST(getcwd, SCRATCH_PATH, PATH_BYTES - sizeof "TMPDIR");
     MUST(prctl, PR_SET_PDEATHSIG, (long)SIGTERM);
     /* Setting up the standard streams costs more than most cells do, so it is done once. */
@@ -174,25 +177,26 @@ static void serve(int argc, char **argv, char **envp) {
         atexit(close_iostreams);
     }
 
-    SYS(munmap, __sl_shared, batch.shared_bytes + 1);
-    const uintptr_t stack_at = STACK_TOP - STACK_BYTES - (batch.moved ? STACK_MOVE : 0);
+    SYS(munmap, __sl_shared, batch->shared_bytes + 1);
+    const uintptr_t stack_at = STACK_TOP - STACK_BYTES - (batch->moved ? STACK_MOVE : 0);
     char *stack = map(stack_at, STACK_BYTES, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1);
     SYS(madvise, stack, (long)STACK_BYTES, MADV_NOHUGEPAGE);
     stack_top = stack + STACK_BYTES;
     struct Shared { struct Progress progress; struct Streams streams; struct Watch watch; u64 region[8]; };
     struct Shared *shared;
-    shared = (struct Shared *)map(SHARED_AT, sizeof *shared + batch.shared_bytes, MAP_SHARED | MAP_ANONYMOUS, -1);
+    shared = (struct Shared *)map(SHARED_AT, sizeof *shared + batch->shared_bytes, MAP_SHARED | MAP_ANONYMOUS, -1);
     progress = &shared->progress;
     streams = &shared->streams;
     watch = &shared->watch;
     __sl_shared = (unsigned char *)shared->region;
-    const int sharing = batch.in_place ? MAP_SHARED : MAP_PRIVATE;
+    const int sharing = batch->in_place ? MAP_SHARED : MAP_PRIVATE;
     reply = (struct Reply *)map(REPLY_AT, sizeof *reply, sharing | MAP_ANONYMOUS, -1);
-    if (batch.in_place) prepare_in_place();
+    if (batch->in_place) prepare_in_place();
 
     confine(".");
     MUST(prctl, PR_SET_CHILD_SUBREAPER, 1L);
-    note_server_memory();
+    batch->server_bytes = status_bytes(SYS(getpid, 0), "VmSize:");
+    batch->server_data_bytes = status_bytes(SYS(getpid, 0), "VmData:");
     set_limit(RLIMIT_FSIZE, FILE_BYTES);
     /* Unlike 0, this value also turns away a crash reporter that is fed through a pipe. */
     set_limit(RLIMIT_CORE, 1);

@@ -91,7 +91,7 @@ static void inspect_path(char *path, int is_change, long result) {
 /* The watcher has no limit. So if it gets the memory, the limit was the cause. A program may also set its own. */
 static void inspect_allocation(long thread, u64 size, long protection, long flags, const struct Test *test) {
     u64 limits[2];
-    if (SYS(prlimit64, thread, RLIMIT_AS, NULL, limits) || limits[0] != server_memory.mapped + test->memory_limit) return;
+    if (SYS(prlimit64, thread, RLIMIT_AS, NULL, limits) || limits[0] != batch->server_bytes + test->memory_limit) return;
     void *memory = mmap(NULL, size, protection, MAP_PRIVATE | MAP_ANONYMOUS | (flags & MAP_NORESERVE), -1, 0);
     if (memory == MAP_FAILED) return;
     SYS(munmap, memory, size);
@@ -132,7 +132,7 @@ static void inspect_call(struct Begun *begun, long result, const struct Test *te
 
 static void note_peak(long thread) {
     const u64 mapped = status_bytes(thread, "VmPeak:"), resident = status_bytes(thread, "VmHWM:");
-    if (mapped > server_memory.mapped + watch->peak_bytes) watch->peak_bytes = mapped - server_memory.mapped;
+    if (mapped > batch->server_bytes + watch->peak_bytes) watch->peak_bytes = mapped - batch->server_bytes;
     if (resident > watch->peak_bytes) watch->peak_bytes = resident;
 }
 

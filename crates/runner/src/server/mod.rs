@@ -230,6 +230,9 @@ impl<'a> Server<'a> {
         let folder = scratch_folder()?;
         let mut command = Command::new(self.program);
         command.arg0(PROGRAM_NAME).current_dir(folder.path()).env_clear().stdin(input);
+        // The kernel would read and write the program's memory whenever it is interrupted, and end one that has
+        // overwritten that place.
+        command.env("GLIBC_TUNABLES", "glibc.pthread.rseq=0");
         if self.subject.sanitize {
             command.env("ASAN_OPTIONS", SANITIZER_OPTIONS);
         }

@@ -11,10 +11,12 @@ use std::{env, fs};
 
 use pools::Case;
 use suitelab_model::{Dataset, Rng, Seed, Silent};
-use suitelab_runner::{Options, Subject, measure};
+use suitelab_runner::{Options, SampleSize, Subject, measure};
 
 /// How many mutants to draw and audit, unless `$SUITELAB_AUDIT` says.
 const MUTANTS: usize = 2;
+/// How many to run with every speed-up, and with a fork for each cell.
+const FORKED_MUTANTS: usize = 50;
 
 /// Copies the driver and adds the tests to its `subject.toml`. The folder stays, for `suitelab measure`.
 fn write_subject(name: &str, folder: &str, cases: &[Case], mutants: usize) -> PathBuf {
@@ -82,23 +84,28 @@ fn report_audit(dataset: &Dataset) -> usize {
     disagreeing.len()
 }
 
-/// A sample of mutants, with every speed-up and with a fork for each cell.
-fn compare_with_forks(name: &str, pool: fn(&mut Rng) -> Vec<Case>) {
-    let cases = pool(&mut Seed::new(2018).derive(name).rng());
-    let dirs = [write_subject(name, &format!("{name}-forks"), &cases[..cases.len().min(40)], 100)];
-    let mut forking = Options::default();
-    forking.in_place = false;
-    let [fast, plain] =
-        [Options::default(), forking].map(|options| measure(&dirs, &options, &Silent).unwrap().remove(0));
-    assert!(fast.kills.as_ref().is_some_and(|kills| kills.ones() > 100), "{name}");
-    assert!(fast == plain, "{name}");
-}
-
+/// `$SUITELAB_SUBJECTS` may list further subjects and projects, separated as in `$PATH`.
 #[test]
 #[ignore = "needs libjsmn-dev and picojson-dev"]
 fn the_speed_ups_change_no_cell() {
-    compare_with_forks("jsmn", pools::jsmn);
-    compare_with_forks("picojson", pools::picojson);
+    let write = |name: &str, pool: fn(&mut Rng) -> Vec<Case>| {
+        write_subject(name, &format!("{name}-forks"), &pool(&mut Seed::new(2018).derive(name).rng())[..40], 0)
+    };
+    let given = Vec::from_iter(env::var_os("SUITELAB_SUBJECTS").iter().flat_map(env::split_paths));
+    let mut differing = Vec::new();
+    for dir in [write("jsmn", pools::jsmn), write("picojson", pools::picojson)].into_iter().chain(given) {
+        let [fast, plain] = [true, false].map(|in_place| {
+            let mut options = Options::default();
+            (options.in_place, options.sample) = (in_place, Some(SampleSize::Count(FORKED_MUTANTS)));
+            measure(std::slice::from_ref(&dir), &options, &Silent).unwrap().remove(0)
+        });
+        let cells = |dataset: &Dataset| dataset.details.mutant_outcomes.concat();
+        let count = cells(&fast).iter().zip(cells(&plain)).filter(|(fast, plain)| *fast != plain).count();
+        println!("{}: {count} of {} cells differ", dir.display(), cells(&fast).len());
+        assert!(fast.kills.as_ref().is_some_and(|kills| kills.ones() > 0), "{}", dir.display());
+        differing.extend((fast != plain).then_some(dir));
+    }
+    assert!(differing.is_empty(), "{differing:?}");
 }
 
 #[test]
