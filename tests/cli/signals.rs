@@ -142,7 +142,7 @@ fn a_project_resumes_after_ctrl_c_unless_a_file_has_changed() {
         folder.write("p/data", data);
         assert!(start(&folder, &arguments).wait().unwrap().success());
         assert!(folder.read("p/out/details/fault_outcomes.csv").ends_with(expected));
-        assert_eq!(fs::read_dir(folder.path("cache")).unwrap().count(), 0);
+        assert_eq!(fs::read_dir(folder.path("cache/cells")).unwrap().count(), 0);
     }
 }
 

@@ -43,12 +43,15 @@ impl StoredCells {
     pub(crate) fn key(job: &Job<'_>, original: &Run) -> Hash {
         // Another test's line in the universe moves the names and lines of those after it.
         let name = if job.test.launch.is_some() { job.test.name.clone() } else { String::new() };
-        let test = Test { name, universe: String::new(), line: 0, stdin: Vec::new(), launch: None, ..job.test.clone() };
+        let mut test = Test { name, universe: String::new(), line: 0, launch: None, ..job.test.clone() };
+        for content in test.files.iter_mut().map(|(_, content)| content).chain([&mut test.stdin]) {
+            *content = blake3::hash(content).as_bytes().to_vec();
+        }
         // The limit on time follows a measured time.
         let limits = Limits { millis: 0, ..job.limits };
         let result = (original.ending, original.stderr_digest, original.files_digest, original.temporary_digest);
         let selectors: Vec<u8> = job.selectors.iter().flat_map(|selector| selector.to_le_bytes()).collect();
-        let contents = [&job.test.stdin, job.expected, &selectors].map(blake3::hash);
+        let contents = [job.expected, &selectors].map(blake3::hash);
         blake3::hash(format!("{:?}", (test, limits, result, contents)).as_bytes())
     }
 

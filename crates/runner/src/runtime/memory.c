@@ -73,7 +73,8 @@ static int add_region(struct Memory *memory, char *start, char *end, int protect
 /* Notes the subject's memory. Returns whether restoring it is cheaper than forking. */
 static int find_regions(struct Memory *memory, char *stack, size_t stack_bytes) {
     char text[16 << 10];
-    if (strlen(read_text("/proc/self/maps", text, sizeof text)) % (sizeof text - 1) == 0) return 0;
+    const size_t size = strlen(read_text("/proc/self/maps", text, sizeof text));
+    if (!size || size == sizeof text - 1) return 0;
     for (char *line = text, *next; (next = strchr(line, '\n')); line = next + 1) {
         *next = 0;
         char *start = (char *)strtoull(line, &line, 16), *end = (char *)strtoull(line + 1, &line, 16);

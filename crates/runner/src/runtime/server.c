@@ -81,6 +81,7 @@ static int await_child(long pid, struct Test *test, u64 first_cell) {
     struct Record record = WIFSIGNALED(status) ? describe_cell(test, stopped ? reason : SIGNALED, WTERMSIG(status))
                                                : describe_cell(test, EXITED, WEXITSTATUS(status));
     record.written = written;
+    if (stopped) record.is_determined = 0;
     finish_cell(&record);
     return !ends_batch(&record);
 }
