@@ -75,7 +75,10 @@ fn the_logged_commands_build_a_kept_folder_again_though_the_cache_has_the_subjec
     let cached = measure_one(&dir, &options).unwrap();
     options.keep = Some(out.path().join("kept here"));
     assert_eq!(measure_one(&dir, &options).unwrap(), cached);
-    assert_eq!(fs::read_dir(out.path().join("cache")).unwrap().count(), 1);
+    assert_eq!(
+        fs::read_dir(out.path().join("cache")).unwrap().flatten().filter(|it| it.file_name() != "cells").count(),
+        1
+    );
 
     let folder = kept_folder(&out.path().join("kept here"));
     let log = fs::read_to_string(folder.join("build.log")).unwrap();

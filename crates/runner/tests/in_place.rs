@@ -1,11 +1,10 @@
 //! Cells that share a process, against the kernel's own answers in a fork for each.
 
-#[allow(dead_code, reason = "no fault is seeded here")]
 mod fixture;
 
 use std::time::Duration;
 
-use fixture::{measure_one, subject};
+use fixture::{fault, measure_one, subject};
 use suitelab_model::Seed;
 use suitelab_model::details::Outcome;
 use suitelab_runner::Options;
@@ -100,19 +99,22 @@ fn a_cell_that_waits_for_its_own_lock_is_timed_out() {
     }
 }
 
-/// The runtime's variables lie just before the subject's.
+/// The runtime's variables lie just before the subject's. The batch has two cells for each test, and only the pointer to
+/// the reach marks may lead to the server's mappings.
 #[test]
-fn a_read_before_an_array_finds_the_same_in_every_batch() {
-    let source = r#"#include <stdio.h>
-        static long array[1];
-        int main(int argc, char **argv) {
-            for (long *at = array - 24; at < array; at++) printf("%lx ", *at & 0xfff);
-        }"#;
-    let outputs = |tests: &str, in_place| {
-        let mut options = Options::default();
-        options.in_place = in_place;
-        let dir = subject(&format!("sources = ['a.c']\nmutants.sample = 0\ntests = [{tests}]"), &[("a.c", source)]);
-        measure_one(&dir, &options).map(|dataset| dataset.attributes["output"][0].clone()).unwrap()
+fn a_read_before_an_array_finds_nothing_of_the_batch() {
+    let source = "static long array[1];\nint main(void) {\nint found = 0;\n/* here */\nreturn found > 1; }";
+    let search = |name, condition| {
+        fault(
+            name,
+            "a.c",
+            4,
+            "/* here */",
+            &format!("for (long *at = array - 300; at < array; at++) found += {condition};"),
+        )
     };
-    assert_eq!(outputs("{}", true), outputs("{}, {}, {}", false));
+    let faults = search("cells", "2 * (*at == 778)") + &search("pointers", "*at >> 40 == 0x30");
+    let manifest = format!("sources = ['a.c']\nmutants.sample = 0\ntests = [{}]\n{faults}", ["{}"; 389].join(","));
+    let dataset = measure_one(&subject(&manifest, &[("a.c", source)]), &Options::default()).unwrap();
+    assert_eq!(dataset.details.fault_outcomes, [[Outcome::Same; 2]; 389]);
 }

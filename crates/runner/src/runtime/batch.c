@@ -12,15 +12,22 @@ static const uintptr_t IN_PLACE_AT = 0x300000000000 & UINTPTR_MAX;
 #define SHARED_AT (IN_PLACE_AT + (8 << 20))
 #define BATCH_AT (IN_PLACE_AT + (512 << 20))
 
-/* A cell that reads beside an array must find the same in every batch, so these are no variables of the runtime. */
-static struct Batch {
+/* These are no variables of the runtime. A cell that reads beside an array must find the same in every batch, and no
+ * pointer that leads it to the server's records. */
+struct Batch {
     u64 full, whole, in_place, moved, sanitized, lets_sanitizer_report, watched, isolated, may_determine;
     u64 shared_bytes, cells;
     /* The contents of all the batch's files, each once. All before it is the head that the engine sends. */
     const char *contents;
     /* Counting from what the server has mapped gives a cell the same room in every build and every batch. */
     u64 server_bytes, server_data_bytes;
-} *batch;
+    /* The server shares these with its child; the reply only if that runs cells in place. */
+    struct Reply *reply;
+    struct Streams *streams;
+    struct Watch *watch;
+};
+static uintptr_t batch_page;
+#define batch ((struct Batch *)(batch_page * PAGE))
 enum { HEAD_BYTES = offsetof(struct Batch, contents) };
 
 /* Cells are numbered through the whole batch. A test has those from `first_cell` up to `end_cell`. */
@@ -31,9 +38,6 @@ struct Test {
 };
 
 struct Reply { size_t size; char data[REPLY_BYTES]; };
-
-/* The server shares it with a child that runs cells in place. */
-static struct Reply *reply;
 
 /* Moves on to the test that has this cell. */
 static void seek_test(struct Test *test, u64 cell) {
@@ -60,16 +64,16 @@ static void seek_test(struct Test *test, u64 cell) {
 }
 
 static void flush_reply(void) {
-    write_all(REPLY_FD, reply->data, reply->size);
-    reply->size = 0;
+    write_all(REPLY_FD, batch->reply->data, batch->reply->size);
+    batch->reply->size = 0;
 }
 
 static void add_reply(const void *data, size_t size) {
-    if (reply->size + size > REPLY_BYTES) flush_reply();
+    if (batch->reply->size + size > REPLY_BYTES) flush_reply();
     if (size > REPLY_BYTES) {
         write_all(REPLY_FD, (const char *)data, size);
     } else {
-        memcpy(reply->data + reply->size, data, size);
-        reply->size += size;
+        memcpy(batch->reply->data + batch->reply->size, data, size);
+        batch->reply->size += size;
     }
 }

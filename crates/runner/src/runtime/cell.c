@@ -141,8 +141,8 @@ static struct Record describe_cell(const struct Test *test, u64 ending, u64 code
     record.is_determined = progress->is_determined;
     record.marked_words = batch->full ? find_marked_words(0) : 0;
     record.error_bytes = error_bytes < SHOWN_ERROR_BYTES ? error_bytes : SHOWN_ERROR_BYTES;
-    record.peak_bytes = watch->peak_bytes;
-    record.log_bytes = watch->log_size;
+    record.peak_bytes = batch->watch->peak_bytes;
+    record.log_bytes = batch->watch->log_size;
     if (ending <= SIGNALED) {
         record.output_bytes = output_bytes;
         if (batch->whole) record.error_bytes = error_bytes;
@@ -162,10 +162,10 @@ static void finish_cell(const struct Record *record) {
     if (batch->full) {
         reply_with_stream(1, record->output_bytes);
         reply_with_stream(2, record->error_bytes);
-        add_reply(watch->log, record->log_bytes);
+        add_reply(batch->watch->log, record->log_bytes);
         find_marked_words(1);
     }
-    progress->replied[done % 2] = reply->size;
+    progress->replied[done % 2] = batch->reply->size;
     __atomic_store_n(&progress->cells_done, done, __ATOMIC_RELEASE);
 }
 

@@ -44,7 +44,8 @@ static int find_file(const struct Emulation *own, struct OpenFile *file, const c
     if (file->path && !strcmp(file->path, path)) return 1;
     for (u64 left = next_number(&cursor); left; left--) {
         const struct File listed = next_file(&cursor, own->contents);
-        if (strncmp(listed.name.data, folder.data, folder.size) || strcmp(listed.name.data + folder.size, path)) continue;
+        if (strncmp(listed.name.data, folder.data, folder.size)) continue;
+        if (strcmp(listed.name.data + folder.size, path)) continue;
         const long status[6] = {AT_FDCWD, (long)path, (long)&file->input.status};
         const int is_readable = S_ISREG(listed.mode) && listed.mode & S_IRUSR && !call_kernel(SYS_newfstatat, status);
         file->path = is_readable ? listed.name.data + folder.size : NULL;
@@ -102,7 +103,8 @@ static long emulate(struct Emulation *own, long number, const long *arguments) {
         return size;
     case SYS_lseek: {
         if (!input || (unsigned)size > SEEK_END) return DECLINED;
-        const u64 origins[] = {0, input->position, input->content.size}, target = origins[(unsigned)size] + arguments[1];
+        const u64 origins[] = {0, input->position, input->content.size};
+        const u64 target = origins[(unsigned)size] + arguments[1];
         if (target > FILE_BYTES) return DECLINED;
         return input->position = target;
     }

@@ -56,14 +56,17 @@ static int is_mended(const char *address) {
 static int waits_forever(long number, const long *arguments) {
     const int *const lock = (const int *)arguments[0], futex_wait_private = 128;
     if (number != SYS_futex || (int)arguments[1] != futex_wait_private || arguments[3] || arguments[0] % 4) return 0;
-    return accessible_bytes(&interceptor->emulation.memory, (const char *)lock, PROT_READ) && *lock == (int)arguments[2];
+    if (!accessible_bytes(&interceptor->emulation.memory, (const char *)lock, PROT_READ)) return 0;
+    return *lock == (int)arguments[2];
 }
 
 static void intercept_call(ucontext_t *context) {
     greg_t *const r = context->uc_mcontext.gregs;
-    const long number = r[REG_RAX], arguments[6] = {r[REG_RDI], r[REG_RSI], r[REG_RDX], r[REG_R10], r[REG_R8], r[REG_R9]};
+    const long number = r[REG_RAX];
+    const long arguments[6] = {r[REG_RDI], r[REG_RSI], r[REG_RDX], r[REG_R10], r[REG_R8], r[REG_R9]};
     if (number == SYS_exit_group) end_cell(arguments[0] & 0xff, 0);
-    if (number == SYS_tgkill && (int)arguments[2] == SIGABRT && (int)arguments[1] == SYS(gettid, 0)) end_cell(0, SIGABRT);
+    if (number == SYS_tgkill && (int)arguments[2] == SIGABRT && (int)arguments[1] == SYS(gettid, 0))
+        end_cell(0, SIGABRT);
     if ((interceptor->is_stuck = waits_forever(number, arguments))) end_cell(0, 0);
     const long result = answer(&interceptor->emulation, number, arguments);
     if (result != DECLINED) {
@@ -110,7 +113,9 @@ EXPORT long __wrap___read(int fd, long data, long size) { return call_directly(S
 EXPORT long __wrap___write(int fd, long data, long size) { return call_directly(SYS_write, fd, data, size, 0); }
 EXPORT long __wrap___lseek64(int fd, long offset, int from) { return call_directly(SYS_lseek, fd, offset, from, 0); }
 EXPORT int __wrap___fstat64(int fd, long status) { return call_directly(SYS_fstat, fd, status, 0, 0); }
-EXPORT int __wrap___open(long path, int flags, int mode) { return call_directly(SYS_openat, AT_FDCWD, path, flags, mode); }
+EXPORT int __wrap___open(long path, int flags, int mode) {
+    return call_directly(SYS_openat, AT_FDCWD, path, flags, mode);
+}
 EXPORT int __wrap___close_nocancel(int fd) { return call_directly(SYS_close, fd, 0, 0, 0); }
 
 EXPORT void __wrap__exit(int status) {
@@ -152,7 +157,7 @@ static int start_intercepting(const struct Test *test) {
         return 0;
     }
     SYS(sigaltstack, &stack, NULL);
-    emulation->streams = streams, emulation->test = test, emulation->contents = batch->contents;
+    emulation->streams = batch->streams, emulation->test = test, emulation->contents = batch->contents;
     if (batch->may_determine && interceptor->has_fixed_addresses) guard_clock(1);
     take_snapshot(&emulation->memory);
     return 1;
@@ -189,10 +194,10 @@ static void begin_next_test(struct Test *test) {
 /* Only the server can empty the reply. */
 static int fits_reply(const struct Record *record) {
     const u64 attached = record->output_bytes + record->error_bytes + record->marked_words * 2 * sizeof(u64);
-    return reply->size + sizeof *record + (batch->full ? attached : 0) <= REPLY_BYTES;
+    return batch->reply->size + sizeof *record + (batch->full ? attached : 0) <= REPLY_BYTES;
 }
 
-/* Runs cells until one of them ends the process. The server finishes that one. Returns if the kernel cannot intercept. */
+/* Runs cells until one ends the process; the server finishes that one. Returns if the kernel cannot intercept. */
 static void run_in_place(struct Test *test) {
     struct Emulation *const emulation = &interceptor->emulation;
     unsigned short x87_control;

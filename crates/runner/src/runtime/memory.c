@@ -95,7 +95,9 @@ static int find_regions(struct Memory *memory, char *stack, size_t stack_bytes) 
     return add_region(memory, stack + memory->deep_stack.size, stack + stack_bytes, PROT_READ | PROT_WRITE);
 }
 
-static size_t pages_of(const struct Region *region) { return region->protection & PROT_WRITE ? region->size / PAGE : 0; }
+static size_t pages_of(const struct Region *region) {
+    return region->protection & PROT_WRITE ? region->size / PAGE : 0;
+}
 
 static void note_open(struct Memory *memory, const struct Region *region, size_t page) {
     const struct OpenPage open = {region->start + page * PAGE, region->first_page + page};

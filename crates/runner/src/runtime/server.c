@@ -71,8 +71,8 @@ static int await_child(long pid, struct Test *test, u64 first_cell) {
     /* The cell may have switched these to appending. */
     for (int fd = 1; fd <= 2; fd++) MUST(fcntl, fd, F_SETFL, 0);
     /* Only a cell that runs in place adds to the reply or has emulated streams, whatever another has overwritten. */
-    if (batch->in_place) reply->size = progress->replied[cell % 2];
-    else streams->are_emulated = 0;
+    if (batch->in_place) batch->reply->size = progress->replied[cell % 2];
+    else batch->streams->are_emulated = 0;
     /* A stop that came too late for its cell must not count against the next. */
     if (cell != first_cell && (progress->cells_started == cell || (stopped && timed_cell != cell))) {
         if (batch->full) memset(__sl_shared, 0, batch->shared_bytes);
@@ -101,7 +101,7 @@ static void run_cells(struct Test *test) {
     SYS(rt_sigprocmask, SIG_SETMASK, &no_signals, NULL, sizeof no_signals);
     run_in_place(test);
     char *const top = begin_cell(test);
-    settle_streams(streams);
+    settle_streams(batch->streams);
     if (__sanitizer_start_switch_fiber) __sanitizer_start_switch_fiber(NULL, stack_top - STACK_BYTES, STACK_BYTES);
     switch_to_subject(top);
 }
@@ -115,12 +115,12 @@ static void run_batch(const char *tests) {
         if (opened != test.next) open_streams(&test);
         opened = test.next;
         if (!are_equal(progress->laid_out, test.files)) lay_out(&test);
-        if (reply->size > REPLY_BYTES / 2) flush_reply();
+        if (batch->reply->size > REPLY_BYTES / 2) flush_reply();
         const u64 cell = progress->cells_done;
-        progress->replied[cell % 2] = reply->size;
+        progress->replied[cell % 2] = batch->reply->size;
         progress->cells_started = cell + 1;
         /* The server may look at the forks before the child has begun its cell. */
-        progress->forks = watch->peak_bytes = watch->log_size = 0;
+        progress->forks = batch->watch->peak_bytes = batch->watch->log_size = 0;
         long pid = fork_cell();
         if (!pid) run_cells(&test);
         if (!await_child(pid, &test, cell)) return;
@@ -153,7 +153,7 @@ static void close_iostreams(void) { flush_iostreams(&unlimited); }
 static void before_libraries(int argc, char **argv, char **envp) {
     (void)argc, (void)argv, (void)envp;
     map_interceptor();
-    batch = (struct Batch *)map(HEAD_AT, sizeof *batch, MAP_PRIVATE | MAP_ANONYMOUS, -1);
+    batch_page = (uintptr_t)map(HEAD_AT, sizeof *batch, MAP_PRIVATE | MAP_ANONYMOUS, -1) / PAGE;
     MUST(pread64, 0, batch, (long)HEAD_BYTES, 0L);
     __sl_shared = (unsigned char *)map(0, batch->shared_bytes + 1, MAP_PRIVATE | MAP_ANONYMOUS, -1);
 }
@@ -187,11 +187,11 @@ static void serve(int argc, char **argv, char **envp) {
     struct Shared *shared;
     shared = (struct Shared *)map(SHARED_AT, sizeof *shared + batch->shared_bytes, MAP_SHARED | MAP_ANONYMOUS, -1);
     progress = &shared->progress;
-    streams = &shared->streams;
-    watch = &shared->watch;
+    batch->streams = &shared->streams;
+    batch->watch = &shared->watch;
     __sl_shared = (unsigned char *)shared->region;
     const int sharing = batch->in_place ? MAP_SHARED : MAP_PRIVATE;
-    reply = (struct Reply *)map(REPLY_AT, sizeof *reply, sharing | MAP_ANONYMOUS, -1);
+    batch->reply = (struct Reply *)map(REPLY_AT, sizeof *batch->reply, sharing | MAP_ANONYMOUS, -1);
     if (batch->in_place) prepare_in_place();
 
     confine(".");

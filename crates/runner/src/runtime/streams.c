@@ -11,22 +11,22 @@ struct Input { struct Bytes content; u64 position; struct stat status; };
 struct Output { u64 size; struct stat status; char held[HELD_BYTES]; };
 
 /* The server shares it with its child, so the output outlives any crash. */
-static struct Streams {
+struct Streams {
     int are_emulated;
     struct Input input;
     /* Of stdout and stderr. */
     struct Output outputs[2];
-} *streams;
+};
 
 static void rewind_streams(void) {
-    for (int fd = 1; fd <= 2 && !streams->are_emulated; fd++) {
+    for (int fd = 1; fd <= 2 && !batch->streams->are_emulated; fd++) {
         if (MUST(lseek, fd, 0L, SEEK_END)) {
             MUST(ftruncate, fd, 0L);
             MUST(lseek, fd, 0L, SEEK_SET);
         }
     }
-    streams->input.position = streams->outputs[0].size = streams->outputs[1].size = 0;
-    streams->are_emulated = 1;
+    batch->streams->input.position = batch->streams->outputs[0].size = batch->streams->outputs[1].size = 0;
+    batch->streams->are_emulated = 1;
 }
 
 static void open_streams(const struct Test *test) {
@@ -35,9 +35,9 @@ static void open_streams(const struct Test *test) {
     MUST(fcntl, fd, F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK);
     move_fd(fd, 0);
     rewind_streams();
-    streams->input.content = test->input;
-    for (fd = 0; fd <= 2; fd++)
-        MUST(newfstatat, fd, "", fd ? &streams->outputs[fd - 1].status : &streams->input.status, AT_EMPTY_PATH);
+    batch->streams->input.content = test->input;
+    MUST(newfstatat, 0, "", &batch->streams->input.status, AT_EMPTY_PATH);
+    for (fd = 1; fd <= 2; fd++) MUST(newfstatat, fd, "", &batch->streams->outputs[fd - 1].status, AT_EMPTY_PATH);
 }
 
 static void settle_streams(struct Streams *own) {
@@ -49,13 +49,13 @@ static void settle_streams(struct Streams *own) {
 
 /* How much the cell has written to stdout (1) or stderr (2). */
 static u64 stream_size(int fd) {
-    return streams->are_emulated ? streams->outputs[fd - 1].size : MUST(lseek, fd, 0L, SEEK_END);
+    return batch->streams->are_emulated ? batch->streams->outputs[fd - 1].size : MUST(lseek, fd, 0L, SEEK_END);
 }
 
 /* A part of a stream, of at most HELD_BYTES. */
 static const char *stream_at(int fd, u64 offset, size_t size) {
-    char *const held = streams->outputs[fd - 1].held;
-    if (streams->are_emulated) return held + offset;
+    char *const held = batch->streams->outputs[fd - 1].held;
+    if (batch->streams->are_emulated) return held + offset;
     MUST(pread64, fd, held, size, (long)offset);
     return held;
 }

@@ -5,8 +5,7 @@
 enum { READ = 'R', MISSING = 'M', REFUSED_CHANGE = 'C', REFUSED_MEMORY = 'A', OUT_OF_SPACE = 'S', UNWATCHED = 'U' };
 enum { LOG_BYTES = 1 << 20, LOG_BYTES_FOR_REFUSALS = 64 << 10 };
 
-/* The server shares it with its child. */
-static struct Watch { u64 peak_bytes, log_size; char log[LOG_BYTES]; } *watch;
+struct Watch { u64 peak_bytes, log_size; char log[LOG_BYTES]; };
 
 /* A system call as PTRACE_GET_SYSCALL_INFO gives it. At its exit, `number` is the result. */
 struct Call { uint8_t stage, padding[3]; uint32_t processor; u64 pointers[2], number, arguments[7]; };
@@ -35,22 +34,22 @@ static const struct { long number; int folder, path, flags; } PATHS[] = {
 
 static void log_event(char kind, const char *path) {
     const u64 size = strlen(path) + 2, room = kind == READ || kind == MISSING ? LOG_BYTES_FOR_REFUSALS : 0;
-    char *const end = watch->log + watch->log_size;
-    for (const char *event = watch->log; event < end; event += strlen(event) + 1)
+    char *const end = batch->watch->log + batch->watch->log_size;
+    for (const char *event = batch->watch->log; event < end; event += strlen(event) + 1)
         if (*event == kind && !strcmp(event + 1, path)) return;
-    if (watch->log_size + size + room > LOG_BYTES) return;
+    if (batch->watch->log_size + size + room > LOG_BYTES) return;
     *end = kind;
     strcpy(end + 1, path);
-    watch->log_size += size;
+    batch->watch->log_size += size;
 }
 
 /* Without a watcher, the log lists what the cell has left: "PATH CONTENT name", with two digests. */
 static void log_file_left(u64 path, u64 digest, const char *name) {
     char line[PATH_BYTES] = "";
     const u64 size = strlen(append(append(append_number(append(append_number(line, path), " "), digest), " "), name)) + 1;
-    if (watch->log_size + size > LOG_BYTES) return;
-    memcpy(watch->log + watch->log_size, line, size);
-    watch->log_size += size;
+    if (batch->watch->log_size + size > LOG_BYTES) return;
+    memcpy(batch->watch->log + batch->watch->log_size, line, size);
+    batch->watch->log_size += size;
 }
 
 /* The absolute path that a thread means. It is empty where a call is about an open file. */
@@ -91,7 +90,8 @@ static void inspect_path(char *path, int is_change, long result) {
 /* The watcher has no limit. So if it gets the memory, the limit was the cause. A program may also set its own. */
 static void inspect_allocation(long thread, u64 size, long protection, long flags, const struct Test *test) {
     u64 limits[2];
-    if (SYS(prlimit64, thread, RLIMIT_AS, NULL, limits) || limits[0] != batch->server_bytes + test->memory_limit) return;
+    if (SYS(prlimit64, thread, RLIMIT_AS, NULL, limits)) return;
+    if (limits[0] != batch->server_bytes + test->memory_limit) return;
     void *memory = mmap(NULL, size, protection, MAP_PRIVATE | MAP_ANONYMOUS | (flags & MAP_NORESERVE), -1, 0);
     if (memory == MAP_FAILED) return;
     SYS(munmap, memory, size);
@@ -132,8 +132,9 @@ static void inspect_call(struct Begun *begun, long result, const struct Test *te
 
 static void note_peak(long thread) {
     const u64 mapped = status_bytes(thread, "VmPeak:"), resident = status_bytes(thread, "VmHWM:");
-    if (mapped > batch->server_bytes + watch->peak_bytes) watch->peak_bytes = mapped - batch->server_bytes;
-    if (resident > watch->peak_bytes) watch->peak_bytes = resident;
+    if (mapped > batch->server_bytes + batch->watch->peak_bytes)
+        batch->watch->peak_bytes = mapped - batch->server_bytes;
+    if (resident > batch->watch->peak_bytes) batch->watch->peak_bytes = resident;
 }
 
 /* Returns in a new process, which this one follows to its end. */
