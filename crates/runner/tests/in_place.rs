@@ -18,26 +18,26 @@ const CALLS: &str = r#"#include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
 static const char *PATHS[] = {"a", "./b", "sub/c", "empty", "missing", "sub", "a/b", "../missing", "sub/../a"};
-static char pages[40][4096], *heap;
+static char pages[40][4096], is_open[99], *heap;
 static unsigned pick(unsigned n, unsigned k) { return (n * 3 + k * 5 - 7) ^ (n >> 1 | k << 2) ^ (n > k) ^ (k <= 4); }
-static int deep(int n) { volatile char frame[4000]; int seen = frame[99]; frame[99] = 1; return n ? seen + deep(n - 1) : 0; }
 static long act(char call, unsigned n) {
-    int fd = n % 5 ? 2 + n % 5 : 0;
+    int fd = is_open[3 + n % 3] ? 3 + n % 3 : is_open[3] ? 3 : 0;
     char *page = pages[n % 40], line[9] = "";
     struct stat status;
     FILE *file;
     switch (call) {
-    case 'o': return open(PATHS[n % 9], n % 2 ? O_RDONLY : O_CLOEXEC);
-    case 'f': return (file = fopen(PATHS[n % 9], "r")) ? fgets(line, 9, file), fputs(line, stdout), n % 2 ? fclose(file) : ftell(file) : -1;
+    case 'o': return fd = open(PATHS[n % 5], n % 2 ? O_RDONLY : O_CLOEXEC), fd > 0 && is_open[fd]++, fd;
+    case 'O': return open(PATHS[n % 9], O_RDONLY);
+    case 'f': return (file = fopen(PATHS[n % 5], "r")) ? fgets(line, 9, file), fputs(line, stdout), n % 2 ? fclose(file) : ftell(file) : -1;
     case 'r': return read(fd, page, n % 7) + 100 * page[0];
     case 'R': return read(fd, (void *)8, 1);
-    case 's': return lseek(fd, (long)(n % 23) - 9, n % 3);
+    case 's': return lseek(fd, n % 23 - (n % 17 == 0) * 9L, n % 3);
     case 'S': return fstat(fd, &status) ? -1 : status.st_size * 1000 + status.st_mode % 1000;
-    case 'c': return fd ? close(fd) : isatty(3);
+    case 'c': return fd ? is_open[fd] = 0, close(fd) : isatty(3);
     case 'g': return page[n % 4096]++;
     case 'm': return heap = malloc(n % 4 * 100000 + 1), heap[n % 4 * 100000 / 2]++;
     case 'F': return free(heap), heap = 0, 0;
-    case 'd': return deep(n % 60);
+    case 'd': return ((volatile char *)&status)[-30000 * (1 + (long)(n % 4))]++;
     case 'e': return fprintf(stderr, "%u", n);
     case 'x': return n % 11 ? 0 : *(volatile int *)0;
     case 'l': return n % 13 ? 0 : fcntl(3, F_GETFD) + dup(0);
@@ -53,10 +53,12 @@ int main(int argc, char **argv) {
 "#;
 
 fn check_calls(compiler: &str) {
-    let (mut rng, calls) = (Seed::new(2018).rng(), b"oooffrrrRssScggmFdexl");
+    let (mut rng, calls) = (Seed::new(2018).rng(), b"ooffrrrssScggmFddexROl");
     let mut manifest = "sources = ['a.c']\nfunctions = ['pick']\ncompiler = 'sh ./cc.sh'\n".to_owned();
     for test in 0..30 {
-        let args = [(); 10].map(|()| format!("{}{}", calls[rng.below(calls.len())] as char, rng.below(100)));
+        // The last three calls end the sharing, so most tests do without them.
+        let choices = calls.len() - if test % 4 == 0 { 0 } else { 3 };
+        let args = [(); 10].map(|()| format!("{}{}", calls[rng.below(choices)] as char, rng.below(100)));
         // Neighbours have the same files, or others of the same names.
         let text = "0123456789".repeat(1 + test / 3 % 2);
         let files = format!("{{ a = '{text}', b = 'b{}', 'sub/c' = 'c', empty = '' }}", test / 3);
