@@ -67,7 +67,7 @@ def patched(source: Path, tree: Path, dataset: Dataset, count: int, test_seconds
 
 
 def run(bench: Bench) -> None:
-    packages = os.environ.get("SUITELAB_PACKAGES", "argh" if bench.once else PACKAGES).split()
+    packages = os.environ.get("SUITELAB_PACKAGES", "jansson" if bench.once else PACKAGES).split()
     mutants = os.environ.get("SUITELAB_MUTANTS", str(3 if bench.once else MUTANTS))
     sources = bench.scratch.parent / "packages"
     tool([bench.root / "experiments/real/fetch.sh", sources, *packages], bench.root)
