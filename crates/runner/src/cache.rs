@@ -3,7 +3,6 @@
 //! An entry is a dataset folder, named after everything that is known before preprocessing. Its
 //! seal lists the [`Inputs`] that the measurement then met, and holds a digest of them and the dataset.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::{env, fmt, fs, io};
@@ -13,7 +12,7 @@ use suitelab_model::{Dataset, Error, Result};
 
 use crate::compiler::Compiler;
 use crate::equivalence::ObjectCode;
-use crate::inputs::{Inputs, fingerprint};
+use crate::inputs::Inputs;
 use crate::{Options, Subject};
 
 const ENGINE: [&str; 3] = [env!("CARGO_PKG_VERSION"), env!("ENGINE_SOURCES"), env::consts::ARCH];
@@ -49,26 +48,13 @@ pub fn default_cache() -> Option<PathBuf> {
 /// Stands in the seal for the fingerprint of a file that does not exist.
 const ABSENT: &str = "-";
 
-/// A digest of an entry's other files and of its inputs, and then a line for each input: its fingerprint and its path.
-fn seal(folder: &Path, inputs: &Inputs) -> String {
-    let digest = blake3::keyed_hash(inputs.digest().as_bytes(), format!("{:?}", contents(folder)).as_bytes());
+/// A digest of the dataset and its inputs, and then a line for each input: its fingerprint and its path.
+fn seal(Measured { dataset, object_codes, inputs }: &Measured) -> String {
+    let digest = blake3::keyed_hash(inputs.digest().as_bytes(), format!("{dataset:?} {object_codes:?}").as_bytes());
     let line = |(file, fingerprint): (&PathBuf, &Option<String>)| {
         format!("{} {}\n", fingerprint.as_deref().unwrap_or(ABSENT), file.display())
     };
     format!("{digest}\n{}", inputs.files.iter().map(line).collect::<String>())
-}
-
-/// The names and the fingerprints of the files below a folder, but for the seal.
-fn contents(folder: &Path) -> BTreeSet<(PathBuf, Option<String>)> {
-    let mut found = BTreeSet::new();
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten().filter(|entry| entry.file_name() != SEAL) {
-        let name = PathBuf::from(entry.file_name());
-        match entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            true => found.extend(contents(&entry.path()).into_iter().map(|(file, print)| (name.join(file), print))),
-            false => found.extend([(name, fingerprint(&entry.path()))]),
-        }
-    }
-    found
 }
 
 /// Why the cache has no measurement to give.
@@ -124,7 +110,7 @@ impl Entry {
             let object_codes = serde_json::from_slice(&fs::read(self.folder.join(OBJECT_CODES)).ok()?).ok()?;
             Some(Measured { dataset: read_dataset(&self.folder).ok()?, object_codes, inputs })
         };
-        read().filter(|measured| seal(&self.folder, &measured.inputs) == stored).ok_or(Miss::Damaged)
+        read().filter(|measured| seal(measured) == stored).ok_or(Miss::Damaged)
     }
 
     /// Stores a dataset. The first failure is also a warning, as the measurement goes on without the cache.
@@ -139,11 +125,11 @@ impl Entry {
     fn replace(&self, measured: &Measured) -> Result<()> {
         let mut files = dataset_files(&measured.dataset)?;
         files.add(OBJECT_CODES, serde_json::to_string(&measured.object_codes).map_err(Error::system)?);
+        files.add(SEAL, seal(measured));
         let _lock = FolderLock::new(self.folder.parent().unwrap_or(&self.folder))?;
         let aside = self.folder.with_extension("new");
         remove(&aside);
-        let add_seal = |()| fs::write(aside.join(SEAL), seal(&aside, &measured.inputs)).map_err(Error::system);
-        files.write_to(&aside).and_then(add_seal).inspect_err(|_| remove(&aside))?;
+        files.write_to(&aside).inspect_err(|_| remove(&aside))?;
         remove(&self.folder);
         fs::rename(&aside, &self.folder).map_err(|error| Error::system(error).in_file(&self.folder).help("remove it"))
     }
