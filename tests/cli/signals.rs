@@ -112,6 +112,8 @@ fn a_kill_ends_the_cells_and_finished_batches_stay_finished() {
     fs::remove_file(folder.path("gate/hold")).unwrap();
     assert!(start(&folder, &arguments).wait().unwrap().success());
     assert!(folder.read("out/details/fault_outcomes.csv").ends_with(",different,same\n"));
+    let entries = fs::read_dir(folder.path("cache")).unwrap().flatten().filter(|entry| entry.file_name() != "cells");
+    assert_eq!(entries.count(), 1);
 }
 
 #[test]

@@ -140,8 +140,8 @@ fn streams_are_the_same_through_stdio_and_through_the_kernel() {
     let cases = cases.iter().chain(&[("a", "a"), ("t", "t"), ("z", "z.1")]);
     let mut tests: Vec<String> =
         cases.map(|(stdin, expect)| format!("stdin = '{stdin}'\nexpect = '{expect}'")).collect();
-    // Around the size of what the emulation holds, which is also that of the server's reply.
-    for width in [4093, (1 << 20) - 4, (1 << 20) - 3, (1 << 20) - 2] {
+    // Around the size of stdio's buffer, and of what the emulation holds, which is also that of the server's reply.
+    for width in [4092, 4093, 4094, 300_000, (1 << 20) - 4, (1 << 20) - 3, (1 << 20) - 2] {
         tests.push(format!("stdin = 'o'\nargs = ['{width}']\nexpect = 'o{}7.2'", " ".repeat(width - 1)));
     }
     tests.extend(["p", "q"].map(|text| format!("stdin = 'f'\ninline_files.f = '{text}'\nexpect = 'f{text}.1'")));
